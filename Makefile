@@ -1,0 +1,56 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+# Values reach the shell through the environment, so spaces and quotes in them stay text.
+override QUIZ := $(value QUIZ)
+override SEED := $(value SEED)
+override ROSTER := $(value ROSTER)
+export QUIZ SEED ROSTER
+COMMON = $${QUIZ:+"$$QUIZ"} $${SEED:+--seed "$$SEED"} $(ARGS)
+
+.DEFAULT_GOAL := help
+.PHONY: help worksheet moodle canvas practice test lint conformance bench
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+	@echo "Pass QUIZ=quiz.toml, SEED=text, ROSTER=class.csv or ARGS='--versions 3'."
+
+worksheet: $(VENV)/has-product ## A worksheet and its key, as PDF and HTML
+	@$(BIN)/poolquiz worksheet $(COMMON) $${ROSTER:+--roster "$$ROSTER"}
+
+moodle: $(VENV)/has-product ## A Moodle question bank
+	@$(BIN)/poolquiz export moodle $(COMMON)
+
+canvas: $(VENV)/has-product ## A Canvas quiz
+	@$(BIN)/poolquiz export canvas $(COMMON)
+
+practice: $(VENV)/has-product ## An offline practice page
+	@$(BIN)/poolquiz practice $(COMMON)
+
+test: $(VENV)/has-test ## The test suite
+	$(BIN)/pytest -n auto --ignore tests/conformance
+
+lint: $(VENV)/has-lint ## Style, types and import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+conformance: $(VENV)/has-test $(VENV)/has-conformance ## Checks against outside engines
+	$(BIN)/pytest -n auto tests/conformance
+
+bench: $(VENV)/has-product ## Speed and memory, beside the peers that are installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)/has-product: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "poolquiz needs Python 3.11 or newer; name one with PYTHON=")'
+	@echo "Setting up $(VENV) ..."
+	@$(PYTHON) -m venv $(VENV)
+	@$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/has-%: $(VENV)/has-product
+	@echo "Installing the $* tools ..."
+	@$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@
