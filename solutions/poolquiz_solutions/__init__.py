@@ -1,0 +1,1 @@
+"""The mathematics of pooling: exact solver, worked steps, named mistakes and verifier."""

@@ -1,0 +1,102 @@
+"""What a problem states. Plain data: the solver and the verifier each read it for themselves."""
+
+from typing import Any, Literal, Self, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from poolquiz_solutions.exact import Grid, Number, Pair, Shape, Tensor, shape_of
+
+T = TypeVar("T")
+
+
+def stated(field: T | None) -> T:
+    """A field that the quantity at hand cannot do without."""
+    if field is None:
+        raise LookupError("the problem does not state a value that this quantity needs")
+    return field
+
+
+class Stage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One layer of a network, with a square window."""
+
+    kind: Literal["conv", "max", "avg"]
+    window: int
+    stride: int
+    padding: int = 0
+    same: bool = False
+    ceil: bool = False
+    filters: int = 0
+
+
+class Task(Struct, frozen=True):
+    """What an application needs its pooling layer to keep."""
+
+    setting: str
+    evidence: Literal["peak", "level"]
+    keeps_layout: bool
+
+
+class Given(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """A field left as None is not stated, so one Given can override another: `base | changes`."""
+
+    input: Tensor | None = None
+    input_shape: Shape | None = None
+    window: Pair | None = None
+    stride: Pair | None = None
+    padding: Pair | None = None
+    dilation: Pair | None = None
+    ceil: bool | None = None
+    same: bool | None = None
+    count_padding: bool | None = None
+    channels_first: bool | None = None
+    upstream: Grid | None = None
+    classes: int | None = None
+    network: str | None = None
+    task: Task | None = None
+    layers: tuple[Stage, ...] | None = None
+    kernel: Grid | None = None
+    bias: Number | None = None
+    target: Pair | None = None
+    overlap: int | None = None
+    shift: Pair | None = None
+
+    def __or__(self, changes: "Given | None") -> "Given":
+        if changes is None:
+            return self
+        base = self
+        if changes.input is not None or changes.input_shape is not None:
+            base = self.but(input=None, input_shape=None)
+        pairs = zip(astuple(base), astuple(changes), strict=True)
+        return Given(*[old if new is None else new for old, new in pairs])
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    @property
+    def has_channels(self) -> bool:
+        if self.input is None:
+            return len(stated(self.input_shape)) == 3
+        return isinstance(self.input[0][0], tuple)
+
+    @property
+    def grid(self) -> Grid:
+        """The input, when it is a single map."""
+        return cast(Grid, stated(self.input))
+
+    @property
+    def channels(self) -> tuple[Grid, ...]:
+        return cast(tuple[Grid, ...], self.input) if self.has_channels else (self.grid,)
+
+    @property
+    def shape(self) -> Shape:
+        """(H, W) or (H, W, C), whichever way the input is stated."""
+        if self.input is None:
+            return stated(self.input_shape)
+        if self.has_channels:
+            return (*shape_of(self.channels[0]), len(self.channels))
+        return shape_of(self.grid)
+
+    def in_stated_order(self, shape: Shape) -> Shape:
+        """An (H, W, C) shape in the order that the problem asks for."""
+        return (*shape[2:], *shape[:2]) if self.channels_first else shape

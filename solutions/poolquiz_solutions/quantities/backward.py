@@ -1,0 +1,192 @@
+"""The gradient that a pooling layer sends back to its input."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from poolquiz_solutions.exact import Grid, Number, Pair, as_grid, flat, map_grid, ratio
+from poolquiz_solutions.formula import (
+    Equation,
+    Expr,
+    Symbol,
+    equation,
+    largest,
+    over,
+    product,
+    summation,
+    total,
+)
+from poolquiz_solutions.given import Given, stated
+from poolquiz_solutions.quantities.figures import input_panel, output_panel
+from poolquiz_solutions.quantities.forward import M, abridged, entry, shown
+from poolquiz_solutions.quantities.quantity import Earlier, Quantity
+from poolquiz_solutions.solver.layer import layer_of
+from poolquiz_solutions.solver.pooling import avg_grad, max_grad, max_pool, winners
+from poolquiz_solutions.worked import Figure, Step, Worked
+
+DX, G = Symbol("dX", "r,c"), Symbol("G", "i,j")
+
+
+def _max_grad(given: Given) -> Grid:
+    return max_grad(given.grid, layer_of(given), stated(given.upstream))
+
+
+def _avg_grad(given: Given) -> Grid:
+    return avg_grad(layer_of(given), stated(given.upstream))
+
+
+def _arrivals(received: dict[Pair, list[Expr]], answer: Grid) -> list[Equation]:
+    width = len(answer[0])
+    return [
+        equation(entry("dX", (r, c)), total(terms), answer[r][c], cell=r * width + c)
+        for (r, c), terms in sorted(received.items())
+    ]
+
+
+def _sum_of(grid: Grid) -> Expr:
+    """The grid's total, by its entries where they are few and by its rows otherwise."""
+    entries = [value for value in flat(grid) if value]
+    return total(entries if len(entries) <= 9 else map(sum, grid))
+
+
+def _explain_max(given: Given, answer: Grid) -> Worked:
+    layer, grid, upstream = layer_of(given), given.grid, stated(given.upstream)
+    won = winners(grid, layer)
+    found, ties = [], []
+    for i, j in shown(layer):
+        values, (r, c) = layer.values(grid, (i, j)), won[i][j]
+        found.append(equation(entry("X", (r, c)), largest(values), grid[r][c]))
+        if values.count(grid[r][c]) > 1:
+            ties.append(((i + 1, j + 1), (r + 1, c + 1)))
+    received: dict[Pair, list[Expr]] = {won[i][j]: [] for i, j in shown(layer)}
+    for i, j in layer.outputs:
+        received.get(won[i][j], []).append(upstream[i][j])
+    adds = any(len(terms) > 1 for terms in received.values())
+    steps = [
+        Step("find", found),
+        *([Step("break_ties", (), {"ties": ties})] if ties else []),
+        Step("route_and_add" if adds else "route", _arrivals(received, answer)),
+        *abridged(layer),
+    ]
+    check = Step("conserved", [equation(None, _sum_of(answer), ratio(sum(flat(upstream))))])
+    return Worked([equation(DX, summation(G))], steps, check)
+
+
+def _explain_avg(given: Given, answer: Grid) -> Worked:
+    layer, upstream = layer_of(given), stated(given.upstream)
+    shares, kept = [], []
+    received: dict[Pair, list[Expr]] = defaultdict(list)
+    for i, j in shown(layer):
+        share = ratio(upstream[i][j], layer.divisors[i][j])
+        division = over(upstream[i][j], layer.divisors[i][j])
+        shares.append(equation(entry("share", (i, j)), division, share))
+        kept.append(product(len(window := layer.window((i, j))), share))
+        for cell in window:
+            received[cell].append(share)
+    steps = [Step("share", shares), Step("spread")]
+    if abridged(layer):
+        return Worked([equation(DX, summation(G / M))], steps + abridged(layer))
+    if shared := {cell: terms for cell, terms in received.items() if len(terms) > 1}:
+        steps.append(Step("add", _arrivals(shared, answer)))
+    leaks = layer.padded and layer.count_padding
+    returned = equation(None, total(kept), ratio(sum(flat(answer))))
+    check = Step("leaks" if leaks else "conserved", [returned])
+    return Worked([equation(DX, summation(G / M))], steps, check)
+
+
+def _figure(name: str, given: Given, answer: Grid, ringed: Sequence[Pair] = ()) -> Figure:
+    layer = layer_of(given)
+    source = [input_panel("input", given.grid, layer, ringed, "−∞")] if ringed else []
+    upstream = output_panel("upstream", stated(given.upstream), arrow=False)
+    return Figure(
+        name, [*source, upstream, input_panel("gradient", answer, layer, ringed, arrow=True)]
+    )
+
+
+def _max_figure(given: Given, answer: Grid) -> Figure:
+    won = [cell for row in winners(given.grid, layer_of(given)) for cell in row]
+    return _figure("max_grad", given, answer, won)
+
+
+Route = Callable[[list[Pair], list[Pair], Number], Iterable[tuple[Pair, Number]]]
+
+
+def _routed(route: Route, add: bool = True) -> Callable[[Given], Grid]:
+    """`route` gets a window's cells, those holding its maximum, and its upstream value."""
+
+    def routed(given: Given) -> Grid:
+        layer, grid, upstream = layer_of(given), given.grid, stated(given.upstream)
+        gradient: list[list[Number]] = [[0] * len(row) for row in grid]
+        for i, j in layer.outputs:
+            window, best = layer.window((i, j)), max(layer.values(grid, (i, j)))
+            tied = [(r, c) for r, c in window if grid[r][c] == best]
+            for (r, c), value in route(window, tied, upstream[i][j]):
+                gradient[r][c] = ratio(gradient[r][c] + value) if add and gradient[r][c] else value
+        return as_grid(gradient)
+
+    return routed
+
+
+def _with_ones(given: Given) -> Given:
+    return given.but(upstream=map_grid(lambda _: 1, stated(given.upstream)))
+
+
+_copied = _routed(lambda window, _, g: [(cell, g) for cell in window])
+
+MAX_GRAD: Quantity[Grid] = Quantity(
+    "max_grad",
+    "grid",
+    _max_grad,
+    _explain_max,
+    mistakes={
+        "all_tied": _routed(lambda _, tied, g: [(cell, g) for cell in tied]),
+        "split_tie": _routed(lambda _, tied, g: [(cell, ratio(g, len(tied))) for cell in tied]),
+        "last_tie": _routed(lambda _, tied, g: [(tied[-1], g)]),
+        "overwritten": _routed(lambda _, tied, g: [(tied[0], g)], add=False),
+        "forward_value": lambda g: _max_grad(g.but(upstream=max_pool(g.grid, layer_of(g)))),
+        "mask_only": lambda g: _max_grad(_with_ones(g)),
+        "copied": _copied,
+    },
+    figure=_max_figure,
+)
+
+AVG_GRAD: Quantity[Grid] = Quantity(
+    "avg_grad",
+    "grid",
+    _avg_grad,
+    _explain_avg,
+    mistakes={
+        "copied": _copied,
+        "overwritten": _routed(
+            lambda window, _, g: [(cell, ratio(g, len(window))) for cell in window], add=False
+        ),
+        "no_upstream": lambda g: _avg_grad(_with_ones(g)),
+        "max_instead": _max_grad,
+    },
+    figure=lambda given, answer: _figure("avg_grad", given, answer),
+)
+
+
+def _explain_total(given: Given, answer: Number) -> Worked:
+    name = Symbol("total")
+    add = Step("add", [equation(name, _sum_of(_max_grad(given)), answer, cell=0)])
+    check = Step("upstream", [equation(None, _sum_of(stated(given.upstream)), answer)])
+    return Worked([equation(name, summation(DX), summation(G))], [add], check)
+
+
+def _total_follows(given: Given, earlier: Earlier) -> Sequence[Expr]:
+    gradient = earlier("max_grad", given)
+    return [total(gradient)] if gradient else ()
+
+
+GRAD_TOTAL: Quantity[Number] = Quantity(
+    "grad_total",
+    "number",
+    lambda given: ratio(sum(flat(stated(given.upstream)))),
+    _explain_total,
+    mistakes={
+        "every_cell": lambda g: ratio(sum(flat(_copied(g)))),
+        "averaged": lambda g: ratio(GRAD_TOTAL.solve(g), layer_of(g).divisors[0][0]),
+        "windows_counted": lambda g: len(layer_of(g).outputs),
+    },
+    follows=_total_follows,
+)

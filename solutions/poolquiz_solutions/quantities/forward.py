@@ -1,0 +1,196 @@
+"""The values that max and average pooling put out."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from poolquiz_solutions.exact import Grid, Number, Pair, as_grid, flat, magnitude, map_grid, ratio
+from poolquiz_solutions.formula import (
+    Equation,
+    Symbol,
+    ascending,
+    equation,
+    largest,
+    over,
+    summation,
+    total,
+)
+from poolquiz_solutions.given import Given
+from poolquiz_solutions.quantities.figures import input_panel, output_panel
+from poolquiz_solutions.quantities.quantity import Quantity
+from poolquiz_solutions.solver.layer import Layer, layer_of
+from poolquiz_solutions.solver.pooling import avg_pool, max_pool, reduce_windows, winners
+from poolquiz_solutions.worked import Figure, Step, Worked
+
+MOST_NUMBERS_SHOWN = 2500
+WINDOW, M, Y = Symbol("window", "i,j"), Symbol("m"), Symbol("Y", "i,j")
+MAX_FORMULA = equation(Y, largest([WINDOW]))
+
+
+@lru_cache(maxsize=4096)
+def entry(name: str, cell: Pair) -> Symbol:
+    """The printed name of a cell; readers count rows and columns from 1."""
+    return Symbol(name, f"{cell[0] + 1},{cell[1] + 1}")
+
+
+def shown(layer: Layer) -> Sequence[Pair]:
+    """The windows to work through: all, unless the grid is far too large to do by hand."""
+    return layer.outputs[: max(1, MOST_NUMBERS_SHOWN // (layer.rows.window * layer.columns.window))]
+
+
+def abridged(layer: Layer) -> list[Step]:
+    rest = len(layer.outputs) - len(shown(layer))
+    return [Step("rest", (), {"count": rest})] if rest else []
+
+
+@lru_cache(maxsize=256)
+def placing(layer: Layer) -> Step:
+    if layer.output_shape == (1, 1):
+        return Step("one_window")
+    rows, columns = ([p.start + a.before + 1 for p in a.positions] for a in layer.axes)
+    return Step("place", (), {"rows": rows, "columns": columns, "padded": layer.padded})
+
+
+def _padding(name: str, layer: Layer) -> list[Step]:
+    rows, columns = layer.axes
+    sides = (rows.before, rows.after, columns.before, columns.after)
+    return [Step(name, (), {"sides": sides})] if layer.padded else []
+
+
+def max_equations(name: str, grid: Grid, layer: Layer, answer: Grid) -> list[Equation]:
+    return [
+        equation(entry(name, (i, j)), largest(layer.values(grid, (i, j))), answer[i][j], cell=n)
+        for n, (i, j) in enumerate(shown(layer))
+    ]
+
+
+def _explain_max(given: Given, answer: Grid) -> Worked:
+    layer = layer_of(given)
+    single = given.window == (1, 1)
+    compare = Step("copy" if single else "compare", max_equations("Y", given.grid, layer, answer))
+    steps = [*_padding("pad", layer), placing(layer), compare, *abridged(layer)]
+    bound = ascending(max(flat(answer)), max(flat(given.grid)))
+    return Worked([MAX_FORMULA], steps, Step("bounded", [bound], {"lost": len({*bound.sides}) > 1}))
+
+
+def _explain_avg(given: Given, answer: Grid) -> Worked:
+    layer, lines = layer_of(given), []
+    for n, (i, j) in enumerate(shown(layer)):
+        values, count = layer.values(given.grid, (i, j)), layer.divisors[i][j]
+        sides = over(total(values), count), over(sum(values), count), answer[i][j]
+        lines.append(equation(entry("Y", (i, j)), *sides, cell=n))
+    padding = _padding("pad_counted" if layer.count_padding else "pad_skipped", layer)
+    steps = [*padding, placing(layer), Step("divide", lines), *abridged(layer)]
+    first = layer.values(given.grid, (0, 0))
+    zeros = layer.divisors[0][0] > len(first)
+    first += [0] * zeros
+    check = Step("between", [ascending(min(first), answer[0][0], max(first))], {"zeros": zeros})
+    return Worked([equation(Y, summation(WINDOW) / M)], steps, check)
+
+
+def max_figure(grid: Grid, layer: Layer, answer: Grid, label: str = "input") -> Figure:
+    won = [cell for row in winners(grid, layer) for cell in row]
+    panels = [input_panel(label, grid, layer, won, "−∞"), output_panel("max", answer)]
+    return Figure("max_pool", panels)
+
+
+def _avg_figure(given: Given, answer: Grid) -> Figure:
+    layer = layer_of(given)
+    under = input_panel("input", given.grid, layer, padding=0 if layer.count_padding else None)
+    return Figure("avg_pool", [under, output_panel("average", answer)])
+
+
+def _max(given: Given) -> Grid:
+    return max_pool(given.grid, layer_of(given))
+
+
+def _avg(given: Given) -> Grid:
+    return avg_pool(given.grid, layer_of(given))
+
+
+def _reduced(reduce: Callable[[Sequence[Number]], Number]) -> Callable[[Given], Grid]:
+    return lambda given: reduce_windows(given.grid, layer_of(given), reduce)
+
+
+def _each_window(given: Given, rule: Callable[[list[Number], int], Number]) -> Grid:
+    """`rule` gets each window's input values and the divisor that its average would use."""
+    layer, grid = layer_of(given), given.grid
+    return as_grid(
+        [rule(layer.values(grid, (i, j)), count) for j, count in enumerate(row)]
+        for i, row in enumerate(layer.divisors)
+    )
+
+
+def _padded_with_zero(given: Given) -> Grid | None:
+    if not layer_of(given).padded:
+        return None
+    counted = given.but(count_padding=True)
+    return _each_window(counted, lambda values, count: max(values + [0] * (count > len(values))))
+
+
+def _stretched(given: Given) -> Grid | None:
+    """The last windows swallow the strip that they should leave."""
+    layer = layer_of(given)
+    if not layer.unread_cells:
+        return None
+    down, across = ([*a.slices[:-1], slice(a.slices[-1].start, None)] for a in layer.axes)
+    return as_grid([max(max(row[c]) for row in given.grid[r]) for c in across] for r in down)
+
+
+def _continued(reduce: Callable[[list[Number]], Number]) -> Callable[[Given], Grid]:
+    """One window for every start inside the input, however little of it is left."""
+
+    def continued(given: Given) -> Grid:
+        rows, columns = layer_of(given).axes
+        down, across = (
+            [slice(s, s + a.reach, a.dilation) for s in range(0, a.size, a.stride)]
+            for a in (rows, columns)
+        )
+        return as_grid(
+            [reduce([v for row in given.grid[r] for v in row[c]]) for c in across] for r in down
+        )
+
+    return lambda given: () if layer_of(given).padded else continued(given)
+
+
+def _by_side(given: Given) -> Grid:
+    side = layer_of(given).columns.window
+    return map_grid(lambda value: ratio(value, side), _reduced(sum)(given))
+
+
+MAX_POOL: Quantity[Grid] = Quantity(
+    "max_pool",
+    "grid",
+    _max,
+    _explain_max,
+    mistakes={
+        "magnitude": _reduced(lambda values: max(values, key=magnitude)),
+        "padded_with_zero": _padded_with_zero,
+        "stepped_by_window": lambda g: _max(g.but(stride=g.window)),
+        "partial_window": lambda g: _max(g.but(ceil=True)),
+        "stretched": _stretched,
+        "clipped": _reduced(lambda values: max(0, *values)),
+        "average_instead": _avg,
+        "minimum": _reduced(min),
+        "stride_one": lambda g: _max(g.but(stride=(1, 1))),
+    },
+    figure=lambda given, answer: max_figure(given.grid, layer_of(given), answer),
+    sized_by="output_shape",
+    continued=_continued(max),
+)
+
+AVG_POOL: Quantity[Grid] = Quantity(
+    "avg_pool",
+    "grid",
+    _avg,
+    _explain_avg,
+    mistakes={
+        "other_divisor": lambda g: _avg(g.but(count_padding=g.count_padding is False)),
+        "signs_dropped": lambda g: _avg(g.but(input=map_grid(magnitude, g.grid))),
+        "sum": _reduced(sum),
+        "divided_by_side": _by_side,
+        "max_instead": _max,
+    },
+    figure=_avg_figure,
+    sized_by="output_shape",
+    continued=_continued(lambda values: ratio(sum(values), len(values))),
+)

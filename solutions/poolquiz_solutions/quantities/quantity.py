@@ -1,0 +1,40 @@
+"""A quantity is one thing that a problem can ask for, with all that hangs on it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from poolquiz_solutions.exact import Grid
+from poolquiz_solutions.formula import Expr
+from poolquiz_solutions.given import Given
+from poolquiz_solutions.worked import Figure, Worked
+
+Kind: TypeAlias = Literal["number", "grid", "shape", "choice"]
+V = TypeVar("V")
+
+
+class Earlier(Protocol):
+    def __call__(self, quantity: str, given: Given, /) -> Sequence[Expr]:
+        """The cells of the student's answer to the earlier part that asked this, if one did."""
+
+
+class Quantity(Struct, Generic[V], frozen=True, eq=False):
+    name: str
+    kind: Kind
+    solve: Callable[[Given], V]
+    explain: Callable[[Given, V], Worked]
+    # Each rule computes the answer that one mistake leads to, or None where it cannot occur.
+    mistakes: Mapping[str, Callable[[Given], V | None]]
+    figure: Callable[[Given, V], Figure | None] | None = None
+    options: tuple[str, ...] = ()
+    # A number that counts things, so that "1,025" can only mean one thousand and twenty-five.
+    counts: bool = False
+    # The answer as one formula a cell over the student's earlier answers.
+    follows: Callable[[Given, Earlier], Sequence[Expr]] | None = None
+    # The shape quantity that this grid's answer boxes would give away.
+    sized_by: str | None = None
+    # This grid carried on past its true edge, for a student who believes it is larger.
+    continued: Callable[[Given], Grid] | None = None
+    # For a shape: givens that pose the same question on an input larger by a number of steps.
+    enlarged: Callable[[Given, int], Given] | None = None

@@ -1,0 +1,1 @@
+"""Second derivations of every answer. Nothing here may import the solver or the steps."""
