@@ -1,0 +1,50 @@
+"""Randomized, verified and auto-graded exercises on CNN pooling layers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from poolquiz.jobs.solve import Solved as Solved
+    from poolquiz.jobs.solve import solve as solve
+    from poolquiz.jobs.starter import copy_templates as copy_templates
+    from poolquiz.jobs.starter import init as init
+    from poolquiz.jobs.worksheet import worksheet as worksheet
+    from poolquiz.manifest import read_manifest as read_manifest
+    from poolquiz.publishing import Run as Run
+    from poolquiz.quiz import Question as Question
+    from poolquiz.quiz import Quiz as Quiz
+    from poolquiz.reading.quiz_file import load_quiz as load_quiz
+    from poolquiz.scenarios import SCENARIOS as SCENARIOS
+    from poolquiz_solutions.errors import InputError as InputError
+    from poolquiz_solutions.errors import VerificationError as VerificationError
+    from poolquiz_solutions.given import Given as Given
+
+# Each name is imported on first use, so that `poolquiz --help` loads none of them.
+_HOMES = {
+    "Given": "poolquiz_solutions.given",
+    "InputError": "poolquiz_solutions.errors",
+    "Question": "poolquiz.quiz",
+    "Quiz": "poolquiz.quiz",
+    "Run": "poolquiz.publishing",
+    "SCENARIOS": "poolquiz.scenarios",
+    "Solved": "poolquiz.jobs.solve",
+    "VerificationError": "poolquiz_solutions.errors",
+    "copy_templates": "poolquiz.jobs.starter",
+    "init": "poolquiz.jobs.starter",
+    "load_quiz": "poolquiz.reading.quiz_file",
+    "read_manifest": "poolquiz.manifest",
+    "solve": "poolquiz.jobs.solve",
+    "worksheet": "poolquiz.jobs.worksheet",
+}
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'poolquiz' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

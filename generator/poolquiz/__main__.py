@@ -1,0 +1,3 @@
+from poolquiz.cli import main
+
+main()

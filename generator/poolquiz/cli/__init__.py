@@ -1,0 +1,38 @@
+"""The command line: it parses options and calls the public API."""
+
+import gc
+import os
+import signal
+import sys
+
+from poolquiz.cli import tools, worksheet
+from poolquiz.cli.shared import app
+from poolquiz_solutions.errors import InputError, VerificationError
+
+app.command()(worksheet.worksheet)
+app.command()(tools.solve)
+app.command("list")(tools.list_scenarios)
+app.command()(tools.init)
+app.command()(tools.templates)
+
+
+def _stop(message: str, status: int) -> None:
+    print("poolquiz:", " ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(status)
+
+
+def main() -> None:
+    # A run makes many small objects that all live to its end, and only tiny matrices.
+    gc.set_threshold(200_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="poolquiz")
+    except InputError as error:
+        _stop(str(error), 2)
+    except VerificationError as error:
+        _stop(f"verification failed, so nothing was written: {error}", 1)
+    except OSError as error:
+        _stop(f"{error.filename or 'cannot finish'}: {error.strerror or error}", 2)
+    finally:
+        gc.freeze()  # nothing is gained by collecting on the way out

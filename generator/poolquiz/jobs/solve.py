@@ -1,0 +1,101 @@
+"""The verified answers, and the worked solution, for a grid of the user's own."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from poolquiz.assembly import assemble
+from poolquiz.manifest import FORMAT, Manifest, Problem, Sheet, to_json
+from poolquiz.publishing import Run, publish
+from poolquiz.quiz import LARGEST_PRINTED_GRID, Quiz
+from poolquiz.reading.givens import to_grid, to_padding, to_pair
+from poolquiz.rng import Rng, short_code
+from poolquiz.scenarios.scenario import Ask, require_printable
+from poolquiz.verification import verify
+from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.exact import Grid, Shape
+from poolquiz_solutions.given import Given
+from poolquiz_solutions.quantities.backward import AVG_GRAD, MAX_GRAD
+from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
+from poolquiz_solutions.quantities.size import OUTPUT_SHAPE
+
+T = TypeVar("T")
+GridLike: TypeAlias = Iterable[Iterable[Any]] | str
+PairLike: TypeAlias = int | str | Sequence[int]
+
+
+class Solved(Struct, frozen=True):
+    """Each number is an `int` or a `Fraction`."""
+
+    problem: Problem
+    output_shape: Shape
+    max_pool: Grid
+    avg_pool: Grid
+    max_grad: Grid | None = None
+    avg_grad: Grid | None = None
+
+    def json(self) -> str:
+        return to_json({part.quantity: part.answer for part in self.problem.parts}).decode()
+
+    def text(self) -> str:
+        """The worked solution, as Markdown."""
+        from poolquiz.render.engine import engine_for
+        from poolquiz.render.formats import MARKDOWN
+        from poolquiz.render.solutions import solution_of
+
+        engine = engine_for(MARKDOWN, {})
+        return engine.page("solution", solution=solution_of(engine, self.problem, figures=False))
+
+    def write(self, out: str | Path) -> Run:
+        """The worked solution with its figures, as PDF and HTML."""
+        from poolquiz.render.pages import key_page
+        from poolquiz.render.pdf import with_pdfs_compiled
+
+        require_printable(self.problem.given.shape)
+        code = short_code("solution", to_json(self.problem.given).decode())
+        sheet = Sheet(code, None, (self.problem,))
+        manifest = Manifest(FORMAT, "", code, "solution", Quiz(), (sheet,))
+        pages = ((f"instructor/key.{e}", key_page(manifest, sheet, e)) for e in ("pdf", "html"))
+        return publish(manifest, Path(out), with_pdfs_compiled(pages))
+
+
+def _read(name: str, reader: Callable[[Any], T], value: object) -> T:
+    try:
+        return reader(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def solve(
+    grid: GridLike,
+    window: PairLike,
+    *,
+    stride: PairLike | None = None,
+    padding: PairLike = 0,
+    dilation: PairLike = 1,
+    ceil: bool = False,
+    count_padding: bool = True,
+    upstream: GridLike | None = None,
+) -> Solved:
+    """Pools `grid` (rows of numbers, or text). The stride is the window unless given."""
+    given = Given(
+        input=to_grid(grid),
+        window=_read("window", to_pair, window),
+        stride=_read("stride", to_pair, window if stride is None else stride),
+        dilation=_read("dilation", to_pair, dilation),
+        ceil=ceil,
+        count_padding=count_padding,
+        upstream=None if upstream is None else _read("upstream", to_grid, upstream),
+        **_read("padding", to_padding, padding),
+    )
+    asks = [Ask(OUTPUT_SHAPE, 1), Ask(MAX_POOL, 1), Ask(AVG_POOL, 1)]
+    if given.upstream:
+        asks += [Ask(MAX_GRAD, 1), Ask(AVG_GRAD, 1)]
+    by_hand = max(given.shape) <= LARGEST_PRINTED_GRID
+    parts = assemble(1, given, asks, Rng(), diagnose=by_hand)
+    problem = Problem("solve", "medium", given, parts)
+    verify([problem])
+    answers: list[Any] = [part.answer for part in parts]
+    return Solved(problem, *answers)

@@ -1,0 +1,135 @@
+"""The record of a run: every sheet's problems with their marking scheme."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any, Literal, TypeAlias, cast
+
+import msgspec
+from msgspec import Struct
+
+from poolquiz.quiz import Difficulty, Quiz
+from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.exact import Grid, Number, Shape, Value, ratio
+from poolquiz_solutions.formula import Expr
+from poolquiz_solutions.given import Given
+
+FORMAT = 1
+MANIFEST = "instructor/manifest.json"
+LETTERS = ascii_uppercase
+
+Purpose: TypeAlias = Literal["worksheet", "bank", "practice", "solution"]
+
+
+class WrongAnswer(Struct, frozen=True):
+    answer: Value
+    mistakes: tuple[str, ...]  # every named mistake that leads to this answer
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    id: str
+    quantity: str
+    kind: Literal["number", "grid", "shape", "choice"]
+    points: Number
+    answer: Value
+    given: Given | None = None  # overrides the problem's
+    tolerance: Number = 0  # absolute, and inclusive
+    weights: tuple[int, ...] = ()  # of the answer's cells in reading order; equal if empty
+    counts: bool = False  # a number that counts things
+    options: tuple[str, ...] = ()  # in printed order
+    wrong: tuple[WrongAnswer, ...] = ()
+    follows: tuple[Expr, ...] = ()  # each cell, as a formula over earlier answers
+    sized_by: int | None = None  # index of the part that asks for this grid's size
+    continued: Grid = ()  # this grid, for a student who answered with a larger size
+
+    @property
+    def grid(self) -> Grid:
+        return cast(Grid, self.answer)
+
+    @property
+    def shape(self) -> Shape:
+        return cast(Shape, self.answer)
+
+    @property
+    def key(self) -> Value:
+        """The answer as the solver gave it: for a choice, the option and not its letter."""
+        return self.options[LETTERS.index(str(self.answer))] if self.options else self.answer
+
+
+class Problem(Struct, frozen=True):
+    scenario: str
+    difficulty: Difficulty
+    given: Given
+    parts: tuple[Part, ...]
+
+    @property
+    def points(self) -> Number:
+        return ratio(sum(part.points for part in self.parts))
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+
+
+class Sheet(Struct, frozen=True):
+    code: str
+    student: Student | None
+    problems: tuple[Problem, ...]
+
+    @property
+    def points(self) -> Number:
+        return ratio(sum(problem.points for problem in self.problems))
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    seed: str
+    code: str  # names the run; safe to show to students
+    purpose: Purpose
+    quiz: Quiz
+    sheets: tuple[Sheet, ...]
+
+    def problems(self) -> Iterator[Problem]:
+        return (problem for sheet in self.sheets for problem in sheet.problems)
+
+    def variants(self) -> list[list[Problem]]:
+        """For each question, its distinct problems across the sheets."""
+        columns = zip(*(sheet.problems for sheet in self.sheets), strict=True)
+        return [list({problem.given: problem for problem in column}.values()) for column in columns]
+
+
+def _store(value: object) -> int | str:
+    if not isinstance(value, Fraction):
+        raise NotImplementedError(f"cannot store {value!r}")
+    return value.numerator if value.denominator == 1 else str(value)
+
+
+def _restore(_: object, stored: Any) -> Any:
+    if isinstance(stored, list):
+        return tuple([item if type(item) is int else _restore(_, item) for item in stored])
+    if isinstance(stored, str) and not stored.isalpha():
+        return ratio(Fraction(stored))
+    return stored
+
+
+to_json = msgspec.json.Encoder(enc_hook=_store).encode
+
+
+class _Versioned(Struct):
+    format: int
+
+
+def read_manifest(run_folder: Path) -> Manifest:
+    path = run_folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"{run_folder} is not a run: it has no {MANIFEST}")
+    stored = path.read_bytes()
+    try:
+        version = msgspec.json.decode(stored, type=_Versioned).format
+        if version != FORMAT:
+            raise InputError(f"{path} has format {version}; this poolquiz reads format {FORMAT}")
+        return msgspec.json.decode(stored, type=Manifest, dec_hook=_restore)
+    except (msgspec.DecodeError, UnicodeDecodeError, ZeroDivisionError) as error:
+        raise InputError(f"{path} is damaged: {error}") from error

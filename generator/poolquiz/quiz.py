@@ -1,0 +1,71 @@
+"""A quiz: what is asked, before any numbers are drawn."""
+
+from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+from poolquiz_solutions.errors import InputError, unknown
+from poolquiz_solutions.exact import Number, Pair, ends_within
+from poolquiz_solutions.given import Given
+
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+Paper: TypeAlias = Literal["a4", "letter"]
+Convention: TypeAlias = Literal["textbook", "pytorch", "keras"]
+
+MOST_QUESTIONS = 200
+MOST_SHEETS = 10_000
+LARGEST_GRID = 256
+LARGEST_PRINTED_GRID = 12
+
+
+def _one_of(what: str, value: str, literal: object) -> None:
+    if value not in get_args(literal):
+        raise unknown(what, value, get_args(literal))
+
+
+class Question(Struct, frozen=True, omit_defaults=True):
+    """`pins`, `size`, `channels` and `values` fix givens that would otherwise be drawn."""
+
+    scenario: str
+    count: int = 1
+    difficulty: Difficulty = "medium"
+    points: Number | None = None
+    pins: Given = Given()
+    size: Pair | None = None
+    channels: int | None = None
+    values: Pair | None = None
+
+    def __post_init__(self) -> None:
+        _one_of("difficulty", self.difficulty, Difficulty)
+        if self.count < 1:
+            raise InputError(f"count must be 1 or more, not {self.count}")
+        if self.points is not None and not (
+            0 < self.points <= 1000 and ends_within(self.points, 2)
+        ):
+            raise InputError("points must be above 0 and at most 1000, with at most two decimals")
+        if self.size and not 1 <= min(self.size) <= max(self.size) <= LARGEST_GRID:
+            raise InputError(f"size must be from 1×1 to {LARGEST_GRID}×{LARGEST_GRID}")
+        if self.channels is not None and not 1 <= self.channels <= 4096:
+            raise InputError("channels must be from 1 to 4096")
+        if self.values and not -9999 <= self.values[0] <= self.values[1] <= 9999:
+            raise InputError("values must be [lowest, highest], between -9999 and 9999")
+
+
+class Quiz(Struct, frozen=True, omit_defaults=True):
+    """With no questions, a quiz asks the ten single-layer scenarios."""
+
+    questions: tuple[Question, ...] = ()
+    title: str = ""
+    course: str = ""
+    instructions: str = ""
+    paper: Paper = "a4"
+    convention: Convention = "textbook"
+    name: str = "pooling"  # begins the name of the run's folder
+    templates: dict[str, bytes] = {}  # replacements for the built-in ones, by relative path
+
+    def __post_init__(self) -> None:
+        _one_of("paper", self.paper, Paper)
+        _one_of("convention", self.convention, Convention)
+        count = sum(question.count for question in self.questions)
+        if count > MOST_QUESTIONS:
+            raise InputError(f"a sheet holds at most {MOST_QUESTIONS} questions, not {count}")

@@ -1,0 +1,1 @@
+"""Problems and solutions as paper and web pages."""

@@ -1,0 +1,58 @@
+"""A sheet's worksheet and key, in each format."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from poolquiz.manifest import Manifest, Sheet, Student
+from poolquiz.render.engine import Engine, engine_for
+from poolquiz.render.formats import HTML, MARKDOWN, TEX, TYPST
+from poolquiz.render.solutions import solution_of
+from poolquiz.render.statements import statement_of
+from poolquiz_solutions.exact import Number
+
+# By the ending of the file. A PDF is rendered as Typst source, which `render.pdf` compiles.
+PAGE_FORMATS = {"pdf": TYPST, "html": HTML, "tex": TEX, "md": MARKDOWN}
+
+
+class Heading(Struct, frozen=True):
+    """What tops a page. It is shown to students, so it holds no seed."""
+
+    title: Markup
+    course: str
+    instructions: Sequence[str]  # paragraphs
+    paper: str
+    run: str
+    code: str
+    student: Student | None
+    points: Number
+
+
+def heading_of(engine: Engine, manifest: Manifest, sheet: Sheet) -> Heading:
+    quiz = manifest.quiz
+    return Heading(
+        engine.text(quiz.title) or engine.say("common", "default_title"),
+        quiz.course,
+        [line.strip() for line in quiz.instructions.splitlines() if line.strip()],
+        quiz.paper,
+        manifest.code,
+        sheet.code,
+        sheet.student,
+        sheet.points,
+    )
+
+
+def worksheet_page(manifest: Manifest, sheet: Sheet, ending: str) -> bytes:
+    engine = engine_for(PAGE_FORMATS[ending], manifest.quiz.templates)
+    problems = [statement_of(engine, problem) for problem in sheet.problems]
+    heading = heading_of(engine, manifest, sheet)
+    return engine.page("worksheet", heading=heading, problems=problems).encode()
+
+
+def key_page(manifest: Manifest, sheet: Sheet, ending: str) -> bytes:
+    engine = engine_for(PAGE_FORMATS[ending], manifest.quiz.templates)
+    figures = hasattr(engine.m, "figure")
+    solutions = [solution_of(engine, problem, figures) for problem in sheet.problems]
+    heading = heading_of(engine, manifest, sheet)
+    return engine.page("key", heading=heading, solutions=solutions).encode()

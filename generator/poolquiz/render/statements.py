@@ -1,0 +1,127 @@
+"""What a student may see of a problem. Nothing in these views holds an answer."""
+
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from poolquiz.manifest import LETTERS, Part, Problem
+from poolquiz.render.engine import Engine
+from poolquiz.render.numerals import numeral, rounded
+from poolquiz_solutions.exact import Grid, Number, Pair, shape_of
+from poolquiz_solutions.given import Given
+
+FRAME = 5
+
+
+class Table(Struct, frozen=True):
+    label: Markup
+    rows: Sequence[Sequence[Markup]]
+    longest: int  # characters in the longest cell
+    header: Sequence[Markup] = ()  # present for a table of layers, absent for a grid
+
+
+class Prompt(Struct, frozen=True):
+    id: str
+    letter: str
+    kind: str
+    points: Number
+    text: Markup
+    boxes: Pair  # rows and columns of answer boxes
+    spare_boxes: bool  # there are more boxes than the answer needs, to keep its size secret
+    labels: Sequence[Markup]  # of a shape's boxes
+    options: Sequence[tuple[str, Markup]]  # letter and text
+    counts: bool
+
+
+class Statement(Struct, frozen=True):
+    number: int
+    title: Markup
+    points: Number
+    text: Markup
+    tables: Sequence[Table]
+    prompts: Sequence[Prompt]
+
+
+def grid_table(engine: Engine, label: Markup, grid: Grid, exact: bool = True) -> Table:
+    show = numeral if exact else rounded
+    texts = [
+        [str(v) if type(v) is int and 0 <= v < 10_000 else show(v) for v in row] for row in grid
+    ]
+    longest = max([len(text) for row in texts for text in row])
+    return Table(label, [list(map(engine.text, row)) for row in texts], longest)
+
+
+def _tables(engine: Engine, given: Given) -> Iterable[Table]:
+    if given.input and given.has_channels:
+        for number, channel in enumerate(given.channels, start=1):
+            yield grid_table(engine, engine.say("common", "table_channel", number), channel)
+    elif given.input:
+        yield grid_table(engine, engine.say("common", "table_input"), given.grid)
+    for name, grid in (("kernel", given.kernel), ("upstream", given.upstream)):
+        if grid:
+            yield grid_table(engine, engine.say("common", f"table_{name}"), grid)
+    if given.layers:
+        columns = ["layer", "kind", "window", "stride"]
+        if given.input_shape:
+            columns += ["padding", "filters"]
+        rows = [
+            [engine.say("common", f"stage_{column}", stage, number) for column in columns]
+            for number, stage in enumerate(given.layers, start=1)
+        ]
+        header = [engine.say("common", f"column_{column}") for column in columns]
+        yield Table(engine.say("common", "table_layers"), rows, 12, header)
+
+
+def _boxes(part: Part, given: Given) -> Pair:
+    if part.kind != "grid":
+        return 1, len(part.shape) if part.kind == "shape" else 1
+    if part.sized_by is None:
+        return shape_of(part.grid)
+    if max(shape_of(part.grid)) < FRAME:
+        return FRAME, FRAME
+    padding = given.padding or (0, 0)
+    return given.shape[0] + 2 * padding[0] + 1, given.shape[1] + 2 * padding[1] + 1
+
+
+def _prompt(engine: Engine, problem: Problem, part: Part) -> Prompt:
+    given, own = problem.given | part.given, f"quantities/{part.quantity}"
+    scenario, special = f"scenarios/{problem.scenario}", f"ask_{part.quantity}"
+    file, name = (scenario, special) if engine.has(scenario, special) else (own, "ask")
+    sentences = [engine.say(file, name, given, part.given or _NO_CHANGES)]
+    if part.tolerance:
+        sentences.append(engine.say("common", "rounding"))
+    if part.sized_by is not None:
+        sentences.append(engine.say("common", "spare_boxes"))
+    axes = given.in_stated_order((0, 1, 2)[: len(part.shape)]) if part.kind == "shape" else ()
+    return Prompt(
+        part.id,
+        part.id[-1],
+        part.kind,
+        part.points,
+        Markup(" ".join(sentences)),
+        _boxes(part, given),
+        part.sized_by is not None,
+        [engine.say("common", ("height", "width", "channels")[axis]) for axis in axes],
+        [
+            (letter, engine.say(own, f"option_{option}"))
+            for letter, option in zip(LETTERS, part.options, strict=False)
+        ],
+        part.counts,
+    )
+
+
+_NO_CHANGES = Given()
+
+
+def statement_of(engine: Engine, problem: Problem) -> Statement:
+    file = f"scenarios/{problem.scenario}"
+    with engine.reporting_errors():
+        return Statement(
+            int(problem.parts[0].id[:-1]),
+            engine.say(file, "title"),
+            problem.points,
+            engine.say(file, "statement", problem.given),
+            list(_tables(engine, problem.given)),
+            [_prompt(engine, problem, part) for part in problem.parts],
+        )

@@ -1,0 +1,128 @@
+"""Turns a quiz and a seed into sheets."""
+
+import secrets
+from collections import Counter
+from collections.abc import Container, Sequence
+
+from msgspec.structs import replace
+
+from poolquiz.drawing import Drawer
+from poolquiz.manifest import FORMAT, Manifest, Problem, Purpose, Sheet, Student, to_json
+from poolquiz.quiz import MOST_SHEETS, Difficulty, Question, Quiz
+from poolquiz.rng import Rng, short_code
+from poolquiz.scenarios import DEFAULT_SCENARIOS, find_scenario
+from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.given import Given
+
+
+def fresh_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def check_sheet_count(count: int, what: str) -> None:
+    if not 1 <= count <= MOST_SHEETS:
+        raise InputError(f"the number of {what} must be from 1 to {MOST_SHEETS:,}, not {count:,}")
+
+
+def select(quiz: Quiz, scenarios: Sequence[str] = (), difficulty: Difficulty | None = None) -> Quiz:
+    """The quiz with its questions spelled out, narrowed to `scenarios`, at `difficulty`."""
+    names = [find_scenario(name).name for name in scenarios]
+    questions = [replace(q, scenario=find_scenario(q.scenario).name) for q in quiz.questions]
+    if not questions:
+        questions = list(map(Question, names or [s.name for s in DEFAULT_SCENARIOS]))
+    elif names:
+        for name in sorted(set(names) - {question.scenario for question in questions}):
+            raise InputError(f"the quiz has no {name} question")
+        questions = [question for question in questions if question.scenario in names]
+    if difficulty:
+        questions = [replace(question, difficulty=difficulty) for question in questions]
+    return replace(quiz, questions=tuple(questions))
+
+
+class SheetMaker:
+    """Each question's stream is named by the seed, the sheet's owner and the question itself.
+
+    So adding a student or a question changes nobody else's problem.
+    """
+
+    def __init__(self, quiz: Quiz, seed: str, purpose: Purpose) -> None:
+        if not seed:
+            raise InputError("the seed must not be empty")
+        self.quiz, self.seed, self.purpose = quiz, seed, purpose
+        # A practice page shows its answers, so it must not share an exam's streams.
+        self._root = seed, "practice" if purpose == "practice" else "exam"
+        self._run = *self._root, purpose, to_json(quiz).decode()
+        self._slots: list[tuple[Drawer, str, int]] = []
+        seen: Counter[str] = Counter()
+        for question in quiz.questions:
+            identity = to_json(replace(question, count=1, points=None)).decode()
+            for _ in range(question.count):
+                number, boxed = len(self._slots) + 1, purpose != "worksheet"
+                drawer = Drawer(number, question, quiz.convention, boxed)
+                self._slots.append((drawer, identity, seen[identity]))
+                seen[identity] += 1
+
+    def manifest(self, sheets: Sequence[Sheet], *variety: str | int) -> Manifest:
+        """`variety` tells apart runs of one quiz and seed, such as by their number of sheets."""
+        code = short_code(*self._run, "run", *variety)
+        return Manifest(FORMAT, self.seed, code, self.purpose, self.quiz, tuple(sheets))
+
+    def code(self, owner: str, taken: Container[str]) -> str:
+        attempt = 0
+        while (code := short_code(*self._run, owner, attempt)) in taken:
+            attempt += 1
+        return code
+
+    def personal_sheet(
+        self, owner: str, student: Student, codes: Container[str], avoid: Sequence[Sheet] = ()
+    ) -> Sheet:
+        """A sheet that depends on no other student's, and repeats no problem of `avoid`."""
+        taken = {problem.given for sheet in avoid for problem in sheet.problems}
+        problems = []
+        for slot in range(len(self._slots)):
+            problem = self._draw(slot, owner, taken) or self._draw(slot, owner, ())
+            assert problem  # with nothing taken, no draw is a repeat
+            taken.add(problem.given)
+            problems.append(problem)
+        return Sheet(self.code(owner, codes), student, tuple(problems))
+
+    def versions(self, count: int) -> list[Sheet]:
+        """Sheets on which no problem comes twice, for as long as a question has new ones."""
+        taken: dict[str, set[Given]] = {identity: set() for _, identity, _ in self._slots}
+        columns: list[list[Problem]] = [[] for _ in self._slots]
+        sheets: dict[str, Sheet] = {}
+        for version in range(count):
+            owner = f"version {version + 1}"
+            for slot, column in enumerate(columns):
+                used = taken[self._slots[slot][1]]
+                if len(column) == version:  # otherwise the question has run out
+                    new = self._draw(slot, owner, used)
+                    if new := new or (None if column else self._draw(slot, owner, ())):
+                        used.add(new.given)
+                        column.append(new)
+            problems = tuple(column[version % len(column)] for column in columns)
+            code = self.code(owner, sheets)
+            sheets[code] = Sheet(code, None, problems)
+        return list(sheets.values())
+
+    def _draw(self, slot: int, owner: str, taken: Container[Given]) -> Problem | None:
+        drawer, identity, occurrence = self._slots[slot]
+        return drawer.draw(Rng(*self._root, owner, identity, occurrence), taken)
+
+
+def draw_versions(quiz: Quiz, seed: str | None, purpose: Purpose, count: int) -> Manifest:
+    """`count` anonymous sheets: the versions of a worksheet, or the variants of a bank."""
+    check_sheet_count(count, "versions" if purpose == "worksheet" else "variants")
+    maker = SheetMaker(quiz, fresh_seed() if seed is None else seed, purpose)
+    return maker.manifest(maker.versions(count), count)
+
+
+def shortages(manifest: Manifest) -> list[str]:
+    """A sentence for each question that has fewer distinct problems than there are sheets."""
+    wanted = len(manifest.sheets)
+    return [
+        f"Question {number} ({problems[0].scenario}) has only {len(problems)} distinct "
+        f"variant{'s' * (len(problems) > 1)}, not {wanted}."
+        for number, problems in enumerate(manifest.variants(), start=1)
+        if len(problems) < wanted
+    ]

@@ -1,0 +1,1 @@
+"""Every word and all markup that a reader sees: Jinja templates, styles and scripts."""
