@@ -20,6 +20,7 @@ MANIFEST = "instructor/manifest.json"
 LETTERS = ascii_uppercase
 
 Purpose: TypeAlias = Literal["worksheet", "bank", "practice", "solution"]
+Lms: TypeAlias = Literal["canvas", "moodle", "blackboard", "brightspace"]
 
 
 class WrongAnswer(Struct, frozen=True):
@@ -69,27 +70,51 @@ class Problem(Struct, frozen=True):
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
-    id: str
-    name: str
+    """No two students of a run are equal, and all of one student's sheets hold the same record."""
+
+    id: str  # the one printed: the first there is of sis_id, lms_id, username and email
+    name: str  # as printed
+    email: str = ""
+    username: str = ""
+    sis_id: str = ""  # the institution's number for the student
+    lms_id: str = ""  # the LMS's own, which Canvas puts in the names of submitted files
+    first_name: str = ""
+    last_name: str = ""
+    section: str = ""
+    namesake: int = 1  # tells apart students who have one name and no id
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        known = self.id, self.sis_id, self.lms_id, self.username, self.email
+        return tuple(dict.fromkeys(filter(None, known)))
 
 
-class Sheet(Struct, frozen=True):
+class Sheet(Struct, frozen=True, omit_defaults=True):
     code: str
     student: Student | None
     problems: tuple[Problem, ...]
+    attempt: int = 1  # 2 for a student's first retake
 
     @property
     def points(self) -> Number:
         return ratio(sum(problem.points for problem in self.problems))
 
 
-class Manifest(Struct, frozen=True):
+class Manifest(Struct, frozen=True, omit_defaults=True):
     format: int
     seed: str
     code: str  # names the run; safe to show to students
     purpose: Purpose
     quiz: Quiz
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[Sheet, ...]  # in the order they were made
+    lms: Lms | None = None  # where the roster came from
+
+    def attempts(self) -> list[list[Sheet]]:
+        """For each student, their sheets from first to latest. An unnamed sheet stands alone."""
+        owned: dict[Student | str, list[Sheet]] = {}
+        for sheet in self.sheets:
+            owned.setdefault(sheet.student or sheet.code, []).append(sheet)
+        return list(owned.values())
 
     def problems(self) -> Iterator[Problem]:
         return (problem for sheet in self.sheets for problem in sheet.problems)
