@@ -38,6 +38,10 @@ class Drawing(Struct, frozen=True):
     over: Sequence[Box]
 
     @property
+    def columns(self) -> list[tuple[Markup, ...]]:
+        return list(zip(*self.rows, strict=True))
+
+    @property
     def ruling(self) -> Markup:
         """The grid's lines, as an SVG path."""
         rows, columns = len(self.rows), len(self.rows[0])

@@ -26,7 +26,8 @@ class Prompt(Struct, frozen=True):
     letter: str
     kind: str
     points: Number
-    text: Markup
+    question: Markup
+    text: Markup  # the question, and how to fill in its boxes
     boxes: Pair  # rows and columns of answer boxes
     spare_boxes: bool  # there are more boxes than the answer needs, to keep its size secret
     labels: Sequence[Markup]  # of a shape's boxes
@@ -78,6 +79,8 @@ def _boxes(part: Part, given: Given) -> Pair:
         return 1, len(part.shape) if part.kind == "shape" else 1
     if part.sized_by is None:
         return shape_of(part.grid)
+    if given.has_channels:  # the question asks for one row
+        return 1, FRAME + 1
     if max(shape_of(part.grid)) < FRAME:
         return FRAME, FRAME
     padding = given.padding or (0, 0)
@@ -91,6 +94,7 @@ def _prompt(engine: Engine, problem: Problem, part: Part) -> Prompt:
     sentences = [engine.say(file, name, given, part.given or _NO_CHANGES)]
     if part.tolerance:
         sentences.append(engine.say("common", "rounding"))
+    question = Markup(" ".join(sentences))
     if part.sized_by is not None:
         sentences.append(engine.say("common", "spare_boxes"))
     axes = given.in_stated_order((0, 1, 2)[: len(part.shape)]) if part.kind == "shape" else ()
@@ -99,6 +103,7 @@ def _prompt(engine: Engine, problem: Problem, part: Part) -> Prompt:
         part.id[-1],
         part.kind,
         part.points,
+        question,
         Markup(" ".join(sentences)),
         _boxes(part, given),
         part.sized_by is not None,

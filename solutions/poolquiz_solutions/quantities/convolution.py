@@ -27,7 +27,13 @@ from poolquiz_solutions.formula import (
     total,
 )
 from poolquiz_solutions.given import Given, stated
-from poolquiz_solutions.quantities.forward import MAX_FORMULA, entry, max_equations, max_figure
+from poolquiz_solutions.quantities.forward import (
+    MAX_FORMULA,
+    bounded,
+    entry,
+    max_equations,
+    max_figure,
+)
 from poolquiz_solutions.quantities.quantity import Earlier, Quantity
 from poolquiz_solutions.solver.layer import Layer, layer_of
 from poolquiz_solutions.solver.network import convolve, under_kernel
@@ -102,7 +108,7 @@ CONV_RELU: Quantity[Grid] = Quantity(
 def _explain_pool(given: Given, answer: Grid) -> Worked:
     activated = _activated(given)
     compare = Step("compare", max_equations("Y", activated, pool_layer(given), answer))
-    check = Step("bounded", [ascending(max(flat(answer)), max(flat(activated)))])
+    check = Step("bounded", [bounded(answer, max(flat(activated)))])
     return Worked([MAX_FORMULA], [compare], check)
 
 

@@ -63,13 +63,22 @@ def max_equations(name: str, grid: Grid, layer: Layer, answer: Grid) -> list[Equ
     ]
 
 
+def bounded(answer: Grid, top: Number) -> Equation:
+    """The largest output, which reaches `top` or stays below it."""
+    values = sorted(set(flat(answer)))[-6:]
+    return (
+        equation(None, largest(values), top) if top in values else ascending(largest(values), top)
+    )
+
+
 def _explain_max(given: Given, answer: Grid) -> Worked:
     layer = layer_of(given)
     single = given.window == (1, 1)
     compare = Step("copy" if single else "compare", max_equations("Y", given.grid, layer, answer))
     steps = [*_padding("pad", layer), placing(layer), compare, *abridged(layer)]
-    bound = ascending(max(flat(answer)), max(flat(given.grid)))
-    return Worked([MAX_FORMULA], steps, Step("bounded", [bound], {"lost": len({*bound.sides}) > 1}))
+    top = max(flat(given.grid))
+    check = Step("bounded", [bounded(answer, top)], {"lost": top not in flat(answer)})
+    return Worked([MAX_FORMULA], steps, check)
 
 
 def _explain_avg(given: Given, answer: Grid) -> Worked:

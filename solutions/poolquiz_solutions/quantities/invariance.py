@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from poolquiz_solutions.exact import Grid, Pair, flat
-from poolquiz_solutions.formula import Expr, Symbol, ascending, differs, equation, total
+from poolquiz_solutions.formula import Expr, Symbol, differs, equation, total
 from poolquiz_solutions.given import Given, stated
 from poolquiz_solutions.quantities.figures import input_panel, output_panel
-from poolquiz_solutions.quantities.forward import MAX_FORMULA, max_equations
+from poolquiz_solutions.quantities.forward import MAX_FORMULA, bounded, max_equations
 from poolquiz_solutions.quantities.quantity import Earlier, Quantity
 from poolquiz_solutions.solver.layer import layer_of
 from poolquiz_solutions.solver.pooling import max_pool, shifted
@@ -32,7 +32,7 @@ def _changed(given: Given) -> list[Pair]:
 
 def _explain_shifted(given: Given, answer: Grid) -> Worked:
     compare = Step("compare", max_equations("Z", _moved(given), layer_of(given), answer))
-    check = Step("bounded", [ascending(max(flat(answer)), max(0, *flat(given.grid)))])
+    check = Step("bounded", [bounded(answer, max(0, *flat(given.grid)))])
     return Worked([MAX_FORMULA], [Step("move"), compare], check)
 
 

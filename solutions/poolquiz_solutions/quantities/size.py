@@ -83,8 +83,8 @@ def _check(along: Axis) -> Step:
         start = total([product(minus(along.count, 1), along.stride), 1])
         return Step("starts_inside", [ascending(start, along.size + along.before)])
     formula, end = last_cell(along)
-    equations = [equation(None, formula, end), ascending(end, along.size)]
-    return Step("ends_inside", equations, {"end": end, "next": end + along.stride})
+    facts = {"end": end, "size": along.size, "next": end + along.stride}
+    return Step("ends_inside", [equation(None, formula, end)], facts)
 
 
 def strips(given: Given) -> Figure:
