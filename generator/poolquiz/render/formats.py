@@ -67,7 +67,12 @@ _TEX = str.maketrans(
     }
 )
 
+
+def _escape_tex(text: str) -> str:
+    return re.sub(r"([-,])(?=\1)", r"\1{}", one_line(text).translate(_TEX))  # no ligatures
+
+
 HTML = Format("html", "html", escape_html)
 TYPST = Format("typst", "typ", _backslashed(_TYPST))
 MARKDOWN = Format("md", "md", _backslashed(_MARKDOWN))
-TEX = Format("tex", "tex", lambda text: one_line(text).translate(_TEX))
+TEX = Format("tex", "tex", _escape_tex)
