@@ -1,7 +1,7 @@
 """Draws one question's problems: each teaches its lesson and honours the instructor's pins."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import asdict, replace
 
@@ -46,13 +46,13 @@ class Drawer:
         if (pins := _pinned(question)) or question.points:
             self._settle(pins)
 
-    def draw(self, rng: Rng, taken: Container[Given] = ()) -> Problem | None:
-        """A problem whose givens are not taken, or None if there seems to be none left."""
+    def draw(self, rng: Rng, wanted: Callable[[Given], bool]) -> Problem | None:
+        """A problem whose givens are wanted, or None if there seems to be none left."""
         repeats = 0
         for _ in range(MOST_DRAWS):
             try:
                 given = self._givens(rng, self.brief)
-                if given not in taken:
+                if wanted(given):
                     return self._problem(given, rng)
             except InputError:
                 continue

@@ -2,7 +2,8 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from hashlib import blake2s
 
 from msgspec.structs import replace
 
@@ -17,6 +18,11 @@ from poolquiz_solutions.given import Given
 
 def fresh_seed() -> str:
     return secrets.token_hex(16)
+
+
+def kept_for_practice(given: Given) -> bool:
+    """One problem in eight. A practice page shows answers, so no exam draws from these."""
+    return blake2s(to_json(given), digest_size=1).digest()[0] < 32
 
 
 def check_sheet_count(count: int, what: str) -> None:
@@ -80,8 +86,7 @@ class SheetMaker:
         taken = {problem.given for sheet in avoid for problem in sheet.problems}
         problems = []
         for slot in range(len(self._slots)):
-            problem = self._draw(slot, owner, taken) or self._draw(slot, owner, ())
-            assert problem  # with nothing taken, no draw is a repeat
+            problem = self._draw(slot, owner, taken) or self._repeat(slot, owner)
             taken.add(problem.given)
             problems.append(problem)
         return Sheet(self.code(owner, codes), student, tuple(problems))
@@ -97,7 +102,7 @@ class SheetMaker:
                 used = taken[self._slots[slot][1]]
                 if len(column) == version:  # otherwise the question has run out
                     new = self._draw(slot, owner, used)
-                    if new := new or (None if column else self._draw(slot, owner, ())):
+                    if new := new or (None if column else self._repeat(slot, owner)):
                         used.add(new.given)
                         column.append(new)
             problems = tuple(column[version % len(column)] for column in columns)
@@ -106,8 +111,21 @@ class SheetMaker:
         return list(sheets.values())
 
     def _draw(self, slot: int, owner: str, taken: Container[Given]) -> Problem | None:
+        """A problem that is not taken, from this purpose's share of all problems."""
+        practice = self.purpose == "practice"
+        return self._first(
+            slot, owner, lambda g: g not in taken and kept_for_practice(g) == practice
+        )
+
+    def _repeat(self, slot: int, owner: str) -> Problem:
+        """For a question whose pins leave no new problem, or none in this purpose's share."""
+        problem = self._draw(slot, owner, ()) or self._first(slot, owner, lambda _: True)
+        assert problem  # no draw was unwanted
+        return problem
+
+    def _first(self, slot: int, owner: str, wanted: Callable[[Given], bool]) -> Problem | None:
         drawer, identity, occurrence = self._slots[slot]
-        return drawer.draw(Rng(*self._root, owner, identity, occurrence), taken)
+        return drawer.draw(Rng(*self._root, owner, identity, occurrence), wanted)
 
 
 def draw_versions(quiz: Quiz, seed: str | None, purpose: Purpose, count: int) -> Manifest:

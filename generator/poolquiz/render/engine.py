@@ -113,7 +113,12 @@ class Engine:
         )
         self._jinja.filters["size"] = size
         self._jinja.globals.update(
-            m=self.m, t=self.t, escape_text=format.escape, source=self.source, picture=self._picture
+            m=self.m,
+            t=self.t,
+            words=lambda file: SimpleNamespace(**self._wording(file)),
+            escape_text=format.escape,
+            source=self.source,
+            picture=self._picture,
         )
         with self.reporting_errors():
             vars(self.m).update(self._exports(f"{format.folder}/macros.{format.ending}.j2"))
