@@ -111,7 +111,7 @@ def solution_of(engine: Engine, problem: Problem, figures: bool = True) -> Solut
                 raise VerificationError(f"{problem.scenario}, part {part.id}: {error}") from None
             steps = []
             for step in worked.steps:
-                if step.equations or not step.facts or step not in done:
+                if not step.facts or step not in done:  # a step with the same facts is not redone
                     done.append(step)
                     steps.append(_step_text(engine, file, step, len(done)))
             draw = QUANTITIES[part.quantity].figure if figures else None

@@ -16,17 +16,12 @@ def _conv(window: int, stride: int, padding: int, filters: int) -> Stage:
     return Stage("conv", window, stride, padding, filters=filters)
 
 
-# The first four layers of each, in torchvision's variants.
+_POOL, _HALVE, _CEIL = Stage("max", 3, 2), Stage("max", 2, 2), Stage("max", 3, 2, ceil=True)
+# The first layers of each, in torchvision's variants: always three convolutions and two pools.
 NETWORKS = {
-    "AlexNet": (_conv(11, 4, 2, 64), Stage("max", 3, 2), _conv(5, 1, 2, 192), Stage("max", 3, 2)),
-    "VGG-11": (_conv(3, 1, 1, 64), Stage("max", 2, 2), _conv(3, 1, 1, 128), Stage("max", 2, 2)),
-    "GoogLeNet": (
-        _conv(7, 2, 3, 64),
-        Stage("max", 3, 2, ceil=True),
-        _conv(1, 1, 0, 64),
-        _conv(3, 1, 1, 192),
-    ),
-    "ResNet-18": (_conv(7, 2, 3, 64), Stage("max", 3, 2, 1), *[_conv(3, 1, 1, 64)] * 2),
+    "AlexNet": (_conv(11, 4, 2, 64), _POOL, _conv(5, 1, 2, 192), _POOL, _conv(3, 1, 1, 384)),
+    "VGG-11": (_conv(3, 1, 1, 64), _HALVE, _conv(3, 1, 1, 128), _HALVE, _conv(3, 1, 1, 256)),
+    "GoogLeNet": (_conv(7, 2, 3, 64), _CEIL, _conv(1, 1, 0, 64), _conv(3, 1, 1, 192), _CEIL),
 }
 
 
@@ -43,7 +38,7 @@ def draw(rng: Rng, brief: Brief) -> Given:
     if brief.difficulty == "hard" and not (pins.layers or pins.window or pins.stride):
         network = rng.choice(list(NETWORKS))
         layers: tuple[Stage, ...] = NETWORKS[network]
-        height, width, channels = 8 * rng.between(12, 32), 8 * rng.between(12, 32), 3
+        height, width, channels = 4 * rng.between(24, 64), 4 * rng.between(24, 64), 3
     else:
         layers = _block(rng, brief, rng.choice((4, 6, 8, 10, 12, 16)))
         if brief.difficulty != "easy":

@@ -17,12 +17,12 @@ from poolquiz_solutions.formula import (
     Expr,
     Op,
     Symbol,
-    ascending,
     at_first_max,
     equation,
     largest,
     over,
     product,
+    smallest,
     summation,
     total,
 )
@@ -71,7 +71,8 @@ def _explain_relu(given: Given, answer: Grid) -> Worked:
         equation(Z, summation(Symbol("K") * Symbol("patch", "r,c")) + Symbol("b")),
         equation(Symbol("A", "r,c"), largest([0, Z])),
     ]
-    check = Step("not_negative", [ascending(0, min(flat(answer)))])
+    lowest = sorted(set(flat(answer)))[:6]
+    check = Step("not_negative", [equation(None, smallest(lowest), lowest[0])])
     return Worked(formulas, [Step("convolve", sums), Step("relu", clipped)], check)
 
 
