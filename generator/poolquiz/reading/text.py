@@ -19,12 +19,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, source: str) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import EncodingEra, detect
 
-    best = from_bytes(content).best()
-    if best is None:
+    found = detect(
+        content, encoding_era=EncodingEra.MODERN_WEB, max_bytes=LARGEST_INPUT, prefer_superset=True
+    )
+    if found["encoding"] is None:
         raise InputError(f"{source} is not a text file")
-    return str(best)
+    return content.decode(found["encoding"], errors="replace")
 
 
 def read_text(path: Path) -> str:
