@@ -1,0 +1,1 @@
+"""Answers in, marks out."""

@@ -1,0 +1,20 @@
+"""The table in which an instructor types the answers of paper sheets."""
+
+from poolquiz.manifest import Manifest
+from poolquiz.reading.table import csv_bytes
+
+
+def part_ids(manifest: Manifest) -> list[str]:
+    """The id of every part that any sheet has, in printed order."""
+    ids = {part.id for problem in manifest.problems() for part in problem.parts}
+    return sorted(ids, key=lambda id: (len(id), id))
+
+
+def blank_table(manifest: Manifest) -> bytes:
+    """One row a sheet and one column a part."""
+    parts = part_ids(manifest)
+    rows = [["code", "id", "name", *parts]]
+    for sheet in manifest.sheets:
+        owner = (sheet.student.id, sheet.student.name) if sheet.student else ("", "")
+        rows.append([sheet.code, *owner, *[""] * len(parts)])
+    return csv_bytes(rows)
