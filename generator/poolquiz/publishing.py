@@ -6,8 +6,9 @@ import shutil
 import signal
 import tempfile
 import threading
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -30,7 +31,8 @@ class Run(Struct, frozen=True):
 
 def safe_name(text: str) -> str:
     """Text reduced to what any file system takes."""
-    return re.sub(r"[^\w]+", "-", text).strip("-_").encode()[:60].decode(errors="ignore")
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c == "_" else "-" for c in text)
+    return re.sub("-+", "-", kept).strip("-_").encode()[:60].decode(errors="ignore")
 
 
 def run_folder(manifest: Manifest, out: str | Path | None) -> Path:
@@ -46,15 +48,16 @@ def publish(
     Running the same run again adds the files that are missing and leaves the others alone.
     """
     stored = to_json(manifest)
-    _refuse_other_run(folder, stored)
+    refuse_other_run(folder, stored)
     with Spool() as spool:
         spool.fill(files, verify=list(manifest.problems()))
         spool.fill([(MANIFEST, stored)])
-        paths = spool.write(folder, check=lambda: _refuse_other_run(folder, stored))
+        paths = spool.write(folder, check=lambda: refuse_other_run(folder, stored))
     return Run(folder, manifest, paths, tuple(notes))
 
 
-def _refuse_other_run(folder: Path, stored: bytes) -> None:
+def refuse_other_run(folder: Path, stored: bytes | None) -> None:
+    """Passes a folder that holds no run, or the one with this manifest."""
     if (folder / MANIFEST).is_file():
         if (folder / MANIFEST).read_bytes() != stored:
             raise InputError(f"{folder} holds a different run; choose another --out")
@@ -122,30 +125,61 @@ class Spool:
         self, folder: Path, replace: Collection[str] = (), check: Callable[[], None] = lambda: None
     ) -> tuple[Path, ...]:
         """Files that exist are kept, but for those in `replace`. `check` may refuse the folder."""
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        home = folder if folder.is_dir() else folder.parent
-        staging = Path(tempfile.mkdtemp(prefix=".poolquiz-", dir=home))
         try:
-            ready = self._unpack(staging / "run")
-            with _uninterrupted(), locked(folder.resolve().parent):
-                check()
-                _merge(ready, folder, {folder / name for name in replace}, folder / MANIFEST)
-        finally:
-            shutil.rmtree(staging)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            home = folder if folder.is_dir() else folder.parent
+            with tempfile.TemporaryDirectory(prefix=".poolquiz-", dir=home) as staging:
+                ready = self._unpack(Path(staging, "run"))
+                with locked(folder.resolve().parent), _uninterrupted():
+                    check()
+                    replaced = {folder / name for name in replace}
+                    _move_all(list(_moves(ready, folder, replaced, folder / MANIFEST)))
+        except OSError as error:  # the staging folder's name would mean nothing to the reader
+            raise OSError(error.errno, error.strerror, error.filename2 or str(folder)) from error
         return tuple(folder / name for name, _ in self._sizes)
 
     def _unpack(self, root: Path) -> Path:
+        root.mkdir()
         self._store.seek(0)
         for name, size in self._sizes:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_bytes(self._store.read(size))
+            with (root / name).open("wb") as file:
+                file.write(self._store.read(size))
+                if name == MANIFEST:  # the one file that cannot be made again
+                    file.flush()
+                    os.fsync(file.fileno())
         return root
 
 
-def _merge(source: Path, target: Path, replace: set[Path], last: Path) -> None:
+def _moves(
+    source: Path, target: Path, replace: set[Path], last: Path
+) -> Iterator[tuple[Path, Path]]:
     """The manifest moves last, so that it never lists a sheet whose files are missing."""
-    if source.is_dir() and target.is_dir():
+    if target.exists() and source.is_dir() != target.is_dir():
+        raise InputError(f"{target} is in the way; move it elsewhere")
+    if target.is_dir():
         for entry in sorted(source.iterdir(), key=lambda e: last.is_relative_to(target / e.name)):
-            _merge(entry, target / entry.name, replace, last)
+            yield from _moves(entry, target / entry.name, replace, last)
     elif target in replace or not target.exists():
-        source.replace(target)
+        yield source, target
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """If one move fails, those before it are taken back."""
+    undo: list[tuple[Path, Path]] = []
+    try:
+        for source, target in moves:
+            back = target, source
+            if target.exists():
+                back = source.with_name(f"{source.name}.before"), target
+                try:
+                    os.link(target, back[0])
+                except OSError:  # not every file system has links
+                    shutil.copy2(target, back[0])
+            source.replace(target)
+            undo.append(back)
+    except OSError:
+        for source, target in reversed(undo):
+            with suppress(OSError):
+                source.replace(target)
+        raise

@@ -1,5 +1,6 @@
 """poolquiz worksheet"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,11 +21,32 @@ Formats = Annotated[
     list[str] | None,
     typer.Option("--format", metavar="pdf|html|tex|md", help="Repeatable. Default: pdf and html."),
 ]
+Versions = Annotated[
+    int | None, typer.Option(metavar="N", help="How many unnamed sheets. Default: 1.")
+]
+Roster = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="A named sheet for each student of this LMS export or list of names. "
+        "Run it again with --out to add newcomers.",
+    ),
+]
+Retakes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--retake",
+        metavar="STUDENT",
+        help="A new sheet for this id, name or sheet code of the run in --out. Repeatable.",
+    ),
+]
 
 
 def worksheet(
     quiz: QuizFile = None,
-    versions: Annotated[int, typer.Option(metavar="N", help="How many different sheets.")] = 1,
+    versions: Versions = None,
+    roster: Roster = None,
+    retakes: Retakes = None,
     formats: Formats = None,
     seed: Seed = None,
     scenarios: Scenarios = None,
@@ -35,6 +57,12 @@ def worksheet(
     options = drawing_options(seed, scenarios, difficulty, out)
     with progress_bars() as progress:
         run = poolquiz.worksheet(
-            quiz, versions=versions, formats=formats or (), progress=progress, **options
+            quiz,
+            versions=versions,
+            roster=roster,
+            retakes=retakes or (),
+            formats=formats or (),
+            progress=progress,
+            **options,
         )
     report(run)

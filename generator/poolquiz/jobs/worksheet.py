@@ -1,19 +1,17 @@
 """Worksheets and their keys."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
-from poolquiz.manifest import Manifest, Sheet
-from poolquiz.parallel import CORES, forked
-from poolquiz.publishing import File, Progress, Run, publish, run_folder
+from poolquiz.grading.blank_table import blank_table
+from poolquiz.jobs.handout import DEFAULT_FORMATS, RESPONSES, Handout
+from poolquiz.publishing import Progress, Run, publish, run_folder
 from poolquiz.quiz import Difficulty, Quiz
 from poolquiz.reading.quiz_file import as_quiz
-from poolquiz.render.pages import PAGE_FORMATS, key_page, worksheet_page
-from poolquiz.render.pdf import with_pdfs_compiled
+from poolquiz.render.pages import PAGE_FORMATS
 from poolquiz.sheets import draw_versions, select, shortages
-from poolquiz_solutions.errors import unknown
-
-DEFAULT_FORMATS = ("pdf", "html")
+from poolquiz_solutions.errors import InputError, unknown
 
 
 def checked_formats(formats: Sequence[str]) -> list[str]:
@@ -24,40 +22,45 @@ def checked_formats(formats: Sequence[str]) -> list[str]:
     return [ending for ending in PAGE_FORMATS if ending in wanted]
 
 
-def _files(manifest: Manifest, endings: Sequence[str], progress: Progress | None) -> Iterator[File]:
-    count = len(manifest.sheets)
-
-    def pages(numbered: tuple[int, Sheet]) -> list[File]:
-        number, sheet = numbered
-        tag = f"-{number:0{len(str(count))}}-{sheet.code}" if count > 1 else ""
-        return [
-            (f"{stem}{tag}.{ending}", page(manifest, sheet, ending))
-            for ending in endings
-            for stem, page in (("students/worksheet", worksheet_page), ("instructor/key", key_page))
-        ]
-
-    with forked(pages, list(enumerate(manifest.sheets, start=1)), CORES * (count > 3)) as sheets:
-        for done, files in enumerate(sheets, start=1):
-            yield from files
-            if progress:
-                progress("Sheets", done, count)
-
-
 def worksheet(
     quiz: Quiz | str | Path | None = None,
     *,
     seed: str | None = None,
-    versions: int = 1,
-    formats: Sequence[str] = DEFAULT_FORMATS,
+    versions: int | None = None,
+    roster: str | Path | None = None,
+    retakes: Sequence[str] = (),
+    formats: Sequence[str] = (),
     scenarios: Sequence[str] = (),
     difficulty: Difficulty | None = None,
     out: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Writes worksheets to students/ and their keys to instructor/."""
+    """Writes worksheets to students/ and their keys to instructor/, by default as PDF and HTML.
+
+    With a `roster`, each student gets a named sheet. If `out` holds that class's run already, its
+    seed, quiz and formats are the defaults, and only newcomers and `retakes` get a new sheet.
+    """
     endings = checked_formats(formats)
-    manifest = draw_versions(
-        select(as_quiz(quiz), scenarios, difficulty), seed, "worksheet", versions
-    )
-    files = with_pdfs_compiled(_files(manifest, endings, progress))
-    return publish(manifest, run_folder(manifest, out), files, shortages(manifest))
+    if roster is not None or retakes:
+        if versions is not None:
+            raise InputError("--versions cannot be combined with --roster or --retake")
+        from poolquiz.jobs.class_run import class_run, stored_class
+        from poolquiz.reading.roster import Roster, read_roster
+
+        if quiz is None and out is not None and (stored := stored_class(Path(out))):
+            quiz = stored.quiz
+        return class_run(
+            select(as_quiz(quiz), scenarios, difficulty),
+            seed,
+            Roster() if roster is None else read_roster(roster),
+            [retakes] if isinstance(retakes, str) else retakes,
+            endings if formats else (),
+            out,
+            progress,
+        )
+    chosen = select(as_quiz(quiz), scenarios, difficulty)
+    manifest = draw_versions(chosen, seed, "worksheet", 1 if versions is None else versions)
+    folder = run_folder(manifest, out)
+    files = Handout(manifest, endings, folder).files(progress)
+    table = RESPONSES, blank_table(manifest)
+    return publish(manifest, folder, chain(files, [table]), shortages(manifest))

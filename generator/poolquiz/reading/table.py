@@ -76,10 +76,10 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if _GUARDED.match(cell) else cell
 
 
-def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
+def csv_bytes(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
     """A cell that a spreadsheet would run as a formula gets an apostrophe; reading removes it."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(
+    csv.writer(buffer, delimiter=separator).writerows(
         [f"'{cell}" if _UNGUARDED.match(cell) else cell for cell in row] for row in rows
     )
     text = buffer.getvalue()

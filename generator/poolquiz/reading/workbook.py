@@ -9,6 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
+from poolquiz.reading.leading_zeros import with_zeros_kept
 from poolquiz.reading.table import DateCell, Table
 from poolquiz.reading.text import LARGEST_INPUT
 from poolquiz_solutions.errors import InputError
@@ -20,7 +21,9 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})
 def read_workbook(name: str, content: bytes) -> list[Table]:
     try:
         if content.startswith(b"PK"):
-            _check_size(name, ZipFile(BytesIO(content)))
+            archive = ZipFile(BytesIO(content))
+            _check_size(name, archive)
+            content = with_zeros_kept(archive) or content
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         tables = []
         for about in book.sheets_metadata:

@@ -1,5 +1,6 @@
 """Typst source to tagged PDF, on every core."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -9,24 +10,45 @@ from functools import cache
 import typst
 
 from poolquiz.parallel import CORES
+from poolquiz.render import fonts
 from poolquiz_solutions.errors import InputError
 
 _thread = threading.local()
+_NO_GLYPH = re.compile(r'the text `"(.+)"` could not be displayed')
+_ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
+
+
+def _compile(source: str, available: typst.Fonts) -> bytes:
+    """PDF/UA forbids the box that stands for a missing character, so that is an error."""
+    compilers = vars(_thread)  # a Compiler must not be shared between threads
+    key = str(id(available))
+    if key not in compilers:
+        compilers[key] = typst.Compiler(font_paths=available, ignore_system_fonts=True), available
+    # Under one eval all elements have one span, so Typst reuses the layout that sheets share.
+    whole = f'#eval({fonts.typst_string(source)}, mode: "markup")'.encode()
+    pdf: bytes = compilers[key][0].compile(input=whole, timestamp=0, pdf_standards=["ua-1"])
+    return pdf
 
 
 @cache
-def _fonts() -> typst.Fonts:
-    return typst.Fonts(include_system_fonts=False)
+def _bundled_prints(character: str) -> bool:
+    try:
+        _compile(f'#set document(title: "?");{character}', fonts.bundled_fonts())
+    except typst.TypstError:
+        return False
+    return True
 
 
 def compile_pdf(source: bytes) -> bytes:
-    if not hasattr(_thread, "compiler"):  # a Compiler must not be shared between threads
-        _thread.compiler = typst.Compiler(font_paths=_fonts(), ignore_system_fonts=True)
+    text = source.decode()
+    rules = fonts.font_rules(text, _bundled_prints)
     try:
-        pdf: bytes = _thread.compiler.compile(input=source, timestamp=0, pdf_standards=["ua-1"])
+        return _compile(rules + text, fonts.all_fonts() if rules else fonts.bundled_fonts())
     except typst.TypstError as error:
+        if missing := _NO_GLYPH.search(error.message):
+            character = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), missing[1])[0]
+            raise InputError(fonts.font_advice(character, text)) from error
         raise InputError(f"cannot typeset the PDF: {error.message}") from error
-    return pdf
 
 
 def with_pdfs_compiled(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:

@@ -1,0 +1,159 @@
+"""A run of personal sheets, which grows by newcomers and retakes and never changes a sheet."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from poolquiz.enrolment import find_student, identity, newcomers
+from poolquiz.jobs.handout import ALL_SHEETS, DEFAULT_FORMATS, RESPONSES, Handout
+from poolquiz.jobs.response_table import grown_table
+from poolquiz.manifest import MANIFEST, Manifest, Sheet, Student, read_manifest, to_json
+from poolquiz.parallel import CORES, forked
+from poolquiz.publishing import Progress, Run, Spool, refuse_other_run, run_folder
+from poolquiz.quiz import Quiz
+from poolquiz.reading.roster import Roster, some
+from poolquiz.render.pages import PAGE_FORMATS
+from poolquiz.sheets import SheetMaker, check_sheet_count, fresh_seed
+from poolquiz_solutions.errors import InputError
+
+
+class _Overtaken(Exception):
+    """Another run, or the instructor, changed the folder while this one was at work."""
+
+
+def stored_class(folder: Path) -> Manifest | None:
+    if not (folder / MANIFEST).is_file():
+        return None
+    stored = read_manifest(folder)
+    if stored.purpose != "worksheet" or not all(sheet.student for sheet in stored.sheets):
+        raise InputError(f"{folder} holds a run that has no roster; choose another --out")
+    return stored
+
+
+def class_run(
+    quiz: Quiz,
+    seed: str | None,
+    roster: Roster,
+    retakes: Sequence[str],
+    endings: Sequence[str],
+    out: str | Path | None,
+    progress: Progress | None,
+) -> Run:
+    """With no `endings`, the formats that the run has, or else the default ones."""
+    maker = SheetMaker(quiz, fresh_seed() if seed is None else seed, "worksheet")
+    folder = run_folder(maker.manifest((), "class"), out)
+    while True:
+        before = _changeable(folder)
+        with suppress(_Overtaken):
+            if stored := stored_class(folder):
+                if seed not in (None, stored.seed):
+                    raise _different(folder, "seed")
+                if to_json(quiz) != to_json(stored.quiz):
+                    raise _different(folder, "quiz")
+                maker = SheetMaker(quiz, stored.seed, "worksheet")
+            elif retakes:
+                raise InputError("--retake needs a class's run: name its folder with --out")
+            else:
+                _check_unchanged(folder, before)
+                stored = maker.manifest((), "class")
+            manifest, notes = _grown(maker, stored, roster, retakes)
+            return _write(stored, manifest, endings, folder, before, notes, progress)
+
+
+def _different(folder: Path, what: str) -> InputError:
+    return InputError(
+        f"{folder} holds a different run, with another {what}; "
+        f"give no {what} to add to that run, or choose another --out"
+    )
+
+
+def _changeable(folder: Path) -> tuple[bytes | None, ...]:
+    paths = folder / MANIFEST, folder / RESPONSES
+    return tuple(path.read_bytes() if path.is_file() else None for path in paths)
+
+
+def _check_unchanged(folder: Path, before: tuple[bytes | None, ...]) -> None:
+    if _changeable(folder) != before:
+        raise _Overtaken
+    refuse_other_run(folder, before[0])
+
+
+def _grown(
+    maker: SheetMaker, stored: Manifest, roster: Roster, retakes: Sequence[str]
+) -> tuple[Manifest, list[str]]:
+    earlier = {s[0].student: s for s in stored.attempts() if s[0].student}
+    new, notes = newcomers(list(earlier), roster.students)
+    again = dict.fromkeys(find_student(wanted, stored.sheets) for wanted in retakes)
+    students = [*new, *again]
+    check_sheet_count(len(stored.sheets) + len(students), "sheets")
+
+    def owner(student: Student) -> str:
+        return f"attempt {len(earlier.get(student, ())) + 1} of {identity(student)}"
+
+    def draw(student: Student) -> Sheet:
+        avoid = earlier.get(student, ())
+        sheet = maker.personal_sheet(owner(student), student, (), avoid)
+        return replace(sheet, attempt=len(avoid) + 1)
+
+    sheets = {sheet.code: sheet for sheet in stored.sheets}
+    with forked(draw, students, CORES * (len(students) > 8)) as drawn:
+        for student, sheet in zip(students, drawn, strict=True):
+            code = maker.code(owner(student), sheets)  # only here are all codes known
+            sheets[code] = replace(sheet, code=code)
+            if student in again:
+                notes.append(_retake_note(student, sheets[code], earlier[student]))
+    if stored.sheets and roster.students:
+        names = some(student.name for student in new)
+        notes.insert(
+            0, f"Added: {names}." if new else "Everyone on the roster has a sheet already."
+        )
+    manifest = replace(stored, sheets=tuple(sheets.values()), lms=stored.lms or roster.lms)
+    return manifest, [*roster.notes, *notes]
+
+
+def _retake_note(student: Student, sheet: Sheet, earlier: Sequence[Sheet]) -> str:
+    seen = {problem.given for old in earlier for problem in old.problems}
+    repeats = [n for n, problem in enumerate(sheet.problems, start=1) if problem.given in seen]
+    note = f"The retake for {student.name} is sheet {sheet.code}."
+    return note + f" No new problem was left for question {some(repeats)}." * bool(repeats)
+
+
+def _write(
+    stored: Manifest,
+    manifest: Manifest,
+    asked: Sequence[str],
+    folder: Path,
+    before: tuple[bytes | None, ...],
+    notes: list[str],
+    progress: Progress | None,
+) -> Run:
+    added = manifest.sheets[len(stored.sheets) :]
+    every_format = Handout(manifest, list(PAGE_FORMATS), folder)
+    kept = {
+        path
+        for sheet in stored.sheets
+        for path in every_format.all_paths_of(sheet)
+        if (folder / path).is_file()
+    }
+    # Newcomers get every format that the others have.
+    wanted = {*asked, *(path.rpartition(".")[2] for path in kept)} or {*DEFAULT_FORMATS}
+    handout = Handout(manifest, [ending for ending in PAGE_FORMATS if ending in wanted], folder)
+    if not added:
+        kept.update(path for path in handout.overviews() if (folder / path).is_file())
+    records = [(MANIFEST, to_json(manifest))] if manifest != stored else []
+    records += filter(None, [grown_table(manifest, added, before[1], folder)])
+    replaced = [path for path, _ in records if path in (MANIFEST, RESPONSES)]
+    replaced += handout.overviews()
+    replaced += [path for sheet in added for path in handout.all_paths_of(sheet)]
+    with Spool() as spool:
+        spool.fill(handout.files(progress, kept), verify=list(manifest.problems()))
+        spool.fill(records)
+        paths = spool.write(folder, replaced, lambda: _check_unchanged(folder, before))
+    if stored.sheets and added and handout.first_pages:
+        pages = f"{handout.first_pages[added[0].code]}-{handout.last_page}"
+        notes.append(f"To print only what is new, print pages {pages} of {folder / ALL_SHEETS}.")
+    for path in (path for path, _ in records if path not in replaced):
+        notes.append(f"{folder / RESPONSES} was edited, so the new rows are in {folder / path}.")
+    return Run(folder, manifest, paths or (folder / MANIFEST,), tuple(notes))
