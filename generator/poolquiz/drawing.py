@@ -21,6 +21,15 @@ TRIAL_DRAWS = 150
 MOST_DRAWS = 20_000
 MOST_REPEATS = 200
 _PLAIN_SIZES = (2, 3, 4, 5, 1)
+# Where the quiz file's key differs from the field that it sets.
+_KEY_NAMES = {"input": "grid", "target": "output", "same": "padding"}
+_PIN_PHRASES = {
+    "input": "this grid",
+    "upstream": "this upstream",
+    "kernel": "this kernel",
+    "layers": "these layers",
+    "same": 'padding = "same"',
+}
 
 
 def _pinned(question: Question) -> dict[str, object]:
@@ -29,9 +38,8 @@ def _pinned(question: Question) -> dict[str, object]:
 
 
 def _describe(pins: dict[str, object]) -> str:
-    bulky = {"input": "grid", "upstream": "upstream", "kernel": "kernel", "layers": "layers"}
     return ", ".join(
-        f"this {bulky[name]}" if name in bulky else f"{name} = {to_json(value).decode()}"
+        _PIN_PHRASES.get(name) or f"{_KEY_NAMES.get(name, name)} = {to_json(value).decode()}"
         for name, value in pins.items()
     )
 
@@ -86,7 +94,7 @@ class Drawer:
             allowed = sorted(self.scenario.pinnable - {"same"})
             known = ", ".join(_KEY_NAMES.get(name, name) for name in allowed)
             raise InputError(f"{where} has no {_KEY_NAMES.get(name, name)} to pin; it has {known}")
-        self._check_grids(where)
+        self._check_pins(where)
         objections: Counter[str] = Counter()
         for attempt, brief in enumerate(self._briefs(pins)):
             rng = Rng("trial")
@@ -102,7 +110,7 @@ class Drawer:
         conflict = f" cannot teach its lesson with {_describe(pins)}" if pins else ""
         raise InputError(f"{where}{conflict}: {cause}")
 
-    def _check_grids(self, where: str) -> None:
+    def _check_pins(self, where: str) -> None:
         question, pins = self.brief.question, self.brief.pins
         try:
             if "input" in self.scenario.pinnable and self.brief.size:
@@ -114,6 +122,9 @@ class Drawer:
                 require(question.size in (None, pins.shape[:2]), "size and grid disagree")
                 require(question.channels in (None, *pins.shape[2:]), "channels and grid disagree")
                 require(question.values is None, "a fixed grid leaves no values to draw")
+            loose = pins.window or pins.stride
+            require(not (pins.layers and loose), "layers already fix every window and stride")
+            require(not (pins.same and pins.ceil), '"same" padding leaves ceil mode nothing to do')
             for grid in filter(None, (pins.upstream, pins.kernel)):
                 require_printable(shape_of(grid))
         except InputError as error:
@@ -132,7 +143,3 @@ class Drawer:
             for stride in sorted(strides, key=lambda stride: stride != window):
                 more = question.pins | Given(window=window, stride=stride)
                 yield replace(self.brief, question=replace(question, pins=more))
-
-
-# Where the quiz file's key differs from the field that it sets.
-_KEY_NAMES = {"input": "grid", "target": "output", "same": "padding"}

@@ -74,10 +74,16 @@ def _tables(engine: Engine, given: Given) -> Iterable[Table]:
         yield Table(engine.say("common", "table_layers"), rows, 12, header)
 
 
-def _boxes(part: Part, given: Given) -> Pair:
+def _would_reveal_a_size(problem: Problem, part: Part) -> bool:
+    """Even another layer's grid must not show the size that one of the parts asks for."""
+    hidden = [shape_of(other.grid) for other in problem.parts if other.sized_by is not None]
+    return part.kind == "grid" and shape_of(part.grid) in hidden
+
+
+def _boxes(part: Part, given: Given, spare: bool) -> Pair:
     if part.kind != "grid":
         return 1, len(part.shape) if part.kind == "shape" else 1
-    if part.sized_by is None:
+    if not spare:
         return shape_of(part.grid)
     if given.has_channels:  # the question asks for one row
         return 1, FRAME + 1
@@ -95,7 +101,7 @@ def _prompt(engine: Engine, problem: Problem, part: Part) -> Prompt:
     if part.tolerance:
         sentences.append(engine.say("common", "rounding"))
     question = Markup(" ".join(sentences))
-    if part.sized_by is not None:
+    if spare := _would_reveal_a_size(problem, part):
         sentences.append(engine.say("common", "spare_boxes"))
     axes = given.in_stated_order((0, 1, 2)[: len(part.shape)]) if part.kind == "shape" else ()
     return Prompt(
@@ -105,8 +111,8 @@ def _prompt(engine: Engine, problem: Problem, part: Part) -> Prompt:
         part.points,
         question,
         Markup(" ".join(sentences)),
-        _boxes(part, given),
-        part.sized_by is not None,
+        _boxes(part, given, spare),
+        spare,
         [engine.say("common", ("height", "width", "channels")[axis]) for axis in axes],
         [
             (letter, engine.say(own, f"option_{option}"))

@@ -26,7 +26,9 @@ USUAL = {
 
 def draw(rng: Rng, brief: Brief) -> Given:
     window, strides, output, top = USUAL[brief.difficulty]
-    layer, values = brief.layer(window, rng.choice(strides)), brief.values(0, top)
+    # On an input of a fixed size, another stride would be another amount of work.
+    stride = strides[-1] if brief.size else rng.choice(strides)
+    layer, values = brief.layer(window, stride), brief.values(0, top)
     given = layer.but(input=rng.grid(brief.shape(layer, rng.turned(output)), values[:-1] or values))
     geometry = layer_of(given)
     # A peak that every window holds would make all the outputs equal.

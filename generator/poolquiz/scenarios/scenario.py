@@ -8,7 +8,7 @@ from msgspec import Struct
 from poolquiz.quiz import LARGEST_PRINTED_GRID, Convention, Difficulty, Question
 from poolquiz.rng import Rng
 from poolquiz_solutions.errors import InputError
-from poolquiz_solutions.exact import Grid, Number, Pair, ends_within, flat, ratio
+from poolquiz_solutions.exact import Grid, Number, Pair, ends_within, flat, ratio, shape_of
 from poolquiz_solutions.given import Given, stated
 from poolquiz_solutions.quantities.quantity import Quantity
 
@@ -72,6 +72,8 @@ class Brief(Struct, frozen=True):
         """The input that gives `output` (or as much as fits a page) with `spare` cells left."""
         if self.size:
             return self.size
+        if self.pins.upstream:
+            output = shape_of(self.pins.upstream)
 
         def length(n: int) -> int:
             window, stride = stated(layer.window)[n], stated(layer.stride)[n]

@@ -37,7 +37,7 @@ from poolquiz_solutions.quantities.forward import (
 from poolquiz_solutions.quantities.quantity import Earlier, Quantity
 from poolquiz_solutions.solver.layer import Layer, layer_of
 from poolquiz_solutions.solver.network import convolve, under_kernel
-from poolquiz_solutions.solver.pooling import avg_pool, max_pool, winners
+from poolquiz_solutions.solver.pooling import avg_pool, check_upstream, max_pool, winners
 from poolquiz_solutions.worked import Figure, Panel, Patch, Step, Worked
 
 Z = Symbol("Z", "r,c")
@@ -146,6 +146,7 @@ Routes = list[tuple[Pair, Number]]
 def _routes(given: Given, gated: bool = True) -> Routes:
     """The cells of the convolution's output that receive gradient, and how much."""
     before, layer, upstream = convolved(given), pool_layer(given), stated(given.upstream)
+    check_upstream(upstream, layer)
     won = [cell for row in winners(before, layer) for cell in row]
     pairs = zip(won, flat(upstream), strict=True)
     return [((r, c), value) for (r, c), value in pairs if before[r][c] > 0 or not gated]

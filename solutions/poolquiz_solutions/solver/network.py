@@ -13,6 +13,8 @@ def dense_params(inputs: int, outputs: int) -> int:
 
 
 def stage_axis(size: int, stage: Stage) -> Axis:
+    if stage.filters and stage.padding > stage.window // 2:  # only pooling limits its padding
+        return axis(size + 2 * stage.padding, stage.window, stage.stride, ceil=stage.ceil)
     return axis(size, stage.window, stage.stride, stage.padding, 1, stage.ceil, stage.same)
 
 

@@ -47,14 +47,14 @@ def avg_pool(grid: Grid, layer: Layer) -> Grid:
     return tuple([tuple([ratio(s, d * scale) for s, d in zip(*row, strict=True)]) for row in rows])
 
 
-def _check_upstream(upstream: Grid, layer: Layer) -> None:
+def check_upstream(upstream: Grid, layer: Layer) -> None:
     if shape_of(upstream) != layer.output_shape:
         sizes = (*shape_of(upstream), *layer.output_shape)
         raise InputError("the upstream gradient is {}×{}, but the output is {}×{}".format(*sizes))
 
 
 def max_grad(grid: Grid, layer: Layer, upstream: Grid) -> Grid:
-    _check_upstream(upstream, layer)
+    check_upstream(upstream, layer)
     gradient: list[list[Number]] = [[0] * layer.columns.size for _ in grid]
     for places, arriving in zip(winners(grid, layer), upstream, strict=True):
         for (r, c), value in zip(places, arriving, strict=True):
@@ -71,7 +71,7 @@ def _spread(values: Sequence[int], along: Axis) -> list[int]:
 
 
 def avg_grad(layer: Layer, upstream: Grid) -> Grid:
-    _check_upstream(upstream, layer)
+    check_upstream(upstream, layer)
     whole, scale = over_common_denominator(upstream)
     common = lcm(*[divisor for row in layer.divisors for divisor in row])
     rows = [
