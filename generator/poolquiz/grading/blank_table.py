@@ -1,13 +1,18 @@
 """The table in which an instructor types the answers of paper sheets."""
 
+from collections.abc import Iterable
+
 from poolquiz.manifest import Manifest
 from poolquiz.reading.table import csv_bytes
 
 
+def in_printed_order(ids: Iterable[str]) -> list[str]:
+    return sorted(ids, key=lambda id: (len(id), id))
+
+
 def part_ids(manifest: Manifest) -> list[str]:
     """The id of every part that any sheet has, in printed order."""
-    ids = {part.id for problem in manifest.problems() for part in problem.parts}
-    return sorted(ids, key=lambda id: (len(id), id))
+    return in_printed_order({part.id for problem in manifest.problems() for part in problem.parts})
 
 
 def blank_table(manifest: Manifest) -> bytes:

@@ -1,0 +1,70 @@
+"""Marks that the instructor sets by hand. The file is written once, empty, and then only read."""
+
+from pathlib import Path
+
+from poolquiz.grading.directory import code_key, id_key, name_key
+from poolquiz.grading.entries import Entry, Register
+from poolquiz.grading.marks import TOTAL, Override, to_hundredths
+from poolquiz.reading.numbers import Unreadable, read_number
+from poolquiz.reading.table import cell_at, csv_bytes, read_tables
+from poolquiz.reading.text import read_bytes
+from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.exact import plain
+
+OVERRIDES = "instructor/overrides.csv"
+_COLUMNS = "student", "part", "marks", "comment"
+BLANK_OVERRIDES = csv_bytes([_COLUMNS])
+
+
+def _entry(register: Register, who: str) -> Entry:
+    directory, known = register.directory, register.known_as
+    student = directory.by_id(who) or directory.by_name(who)
+    if code_key(who) in register.entries:
+        entries, advice = register.entries[code_key(who)], "give the student's id or name"
+    elif student:
+        entries = [register.entries[sheet.code][0] for sheet in directory.attempts[student]]
+        entries = [entry for entry in entries if entry.submissions] or entries
+        advice = f"give the sheet's code: {' or '.join(entry.sheet.code for entry in entries)}"
+    else:
+        entries, advice = known.get(id_key(who)) or known.get(name_key(who), []), "give the id"
+    if not entries:
+        raise InputError(f"{who!r} is not the sheet code, id, e-mail or name of one student")
+    if len(entries) > 1:
+        raise InputError(f"{who!r} fits {len(entries)} submissions; {advice}")
+    return entries[0]
+
+
+def _apply(register: Register, who: str, part: str, marks: str, comment: str) -> None:
+    entry = _entry(register, who)
+    points = {p.id: p.points for problem in entry.sheet.problems for p in problem.parts}
+    points[TOTAL] = entry.sheet.points
+    if (id := code_key(part).lower()) not in points:
+        raise InputError(f"{part!r} is not a part; write one such as 1a, or {TOTAL}")
+    try:
+        value = to_hundredths(read_number(marks))
+    except Unreadable as cause:
+        raise InputError(f"the mark {marks[:40]!r} is {cause}") from None
+    if not 0 <= value <= points[id]:
+        raise InputError(f"the mark for {id} must be from 0 to {plain(points[id])}, not {marks}")
+    if entry.overrides.get(id, Override(value, comment)).marks != value:
+        raise InputError(f"an earlier row gives {who} another mark for {id}")
+    entry.overrides[id] = Override(value, comment)
+
+
+def apply_overrides(register: Register, run_folder: Path) -> None:
+    """A row that cannot be used stops the grading, since skipping it would give a wrong mark."""
+    path = run_folder / OVERRIDES
+    content = read_bytes(path) if path.exists() else b""
+    table = read_tables(str(path), content)[0] if content.strip() else []
+    columns: list[int | None] = []
+    for number, row in enumerate(table, start=1):
+        titles = [cell.casefold() for cell in row]
+        if set(_COLUMNS[:3]) <= set(titles):
+            columns = [titles.index(name) if name in titles else None for name in _COLUMNS]
+        elif any(cells := [cell_at(row, column) for column in columns]):
+            try:
+                _apply(register, *cells)
+            except InputError as error:
+                raise InputError(f"{path}, row {number}: {error}") from None
+    if any(table) and not columns:
+        raise InputError(f"{path} needs the heading row {','.join(_COLUMNS)}")

@@ -1,0 +1,189 @@
+"""Marks, feedback and a class report, from the stored manifest and what was handed in."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+from msgspec.structs import replace
+
+from poolquiz.grading.blank_table import part_ids
+from poolquiz.grading.collect import collect, input_name
+from poolquiz.grading.directory import Directory
+from poolquiz.grading.entries import Entry, Register
+from poolquiz.grading.feedback import feedback_page
+from poolquiz.grading.gradebook import lms_gradebook
+from poolquiz.grading.marks import mark_sheet, read_answers
+from poolquiz.grading.overrides import BLANK_OVERRIDES, OVERRIDES, apply_overrides
+from poolquiz.grading.report import report_page
+from poolquiz.grading.results import (
+    Grade,
+    ReviewItem,
+    grade_of,
+    grades_table,
+    review_list,
+    review_table,
+    unreadable_notes,
+)
+from poolquiz.grading.submissions import LEDGER, Ledger, merged, read_ledger
+from poolquiz.manifest import Manifest, read_manifest
+from poolquiz.parallel import CORES, forked
+from poolquiz.publishing import File, Progress, Run, Spool, locked, safe_name
+from poolquiz.render.engine import Engine, engine_for
+from poolquiz.render.formats import HTML
+from poolquiz_solutions.errors import InputError
+
+
+class Graded(Run, frozen=True):
+    grades: tuple[Grade, ...] = ()
+    review: tuple[ReviewItem, ...] = ()
+
+
+class _Results:
+    """The files of one grading. A result that the instructor has edited is kept beside the new."""
+
+    def __init__(self, folder: Path, spool: Spool, before: dict[str, int]) -> None:
+        self._folder, self._spool, self._before = folder, spool, before
+        self.written: dict[str, int] = {}
+        self.kept: dict[str, str] = {}  # the edited file's name, and its copy's
+
+    def add(self, files: Iterable[File]) -> None:
+        self._spool.fill(self._with_copies(files))
+
+    def _with_copies(self, files: Iterable[File]) -> Iterator[File]:
+        for name, content in files:
+            self.written[name] = crc32(content)
+            yield name, content
+            path = self._folder / name
+            old = path.read_bytes() if path.is_file() else content
+            if old != content and crc32(old) != self._before.get(name):
+                copies = (path.with_stem(f"{path.stem}-edited-{n}") for n in count(1))
+                copy = next(copy for copy in copies if not copy.exists())
+                self.kept[name] = copy.relative_to(self._folder).as_posix()
+                yield self.kept[name], old
+
+    def remove_stale(self) -> None:
+        """Such as the feedback page of an attempt that no longer counts."""
+        for name in self._before.keys() - self.written.keys():
+            path = self._folder / name
+            if path.is_file() and crc32(path.read_bytes()) == self._before[name]:
+                path.unlink()
+
+
+def _page_names(entries: Sequence[Entry]) -> list[str]:
+    names: dict[str, str] = {}  # by their lower case, which some file systems go by
+    for entry in entries:
+        words = safe_name(entry.name), safe_name(entry.id), entry.sheet.code
+        stem = "-".join(filter(None, words))
+        name = stem if stem.casefold() not in names else f"{stem}-{len(names) + 1}"
+        names[name.casefold()] = f"feedback/{name}.html"
+    return list(names.values())
+
+
+def _mark_all(
+    engine: Engine,
+    manifest: Manifest,
+    entries: Sequence[Entry],
+    results: _Results,
+    progress: Progress | None,
+) -> list[Grade]:
+    def mark(job: tuple[Entry, str]) -> tuple[Grade, bytes]:
+        entry, name = job
+        if not entry.handed_in:
+            return grade_of(entry, None, ""), b""
+        readings = read_answers(engine, entry.sheet, entry.answers)
+        marked = mark_sheet(entry.sheet, readings, entry.overrides)
+        return grade_of(entry, marked, name), feedback_page(
+            engine, manifest, entry, readings, marked
+        )
+
+    grades = []
+    jobs = list(zip(entries, _page_names(entries), strict=True))
+    with forked(mark, jobs, CORES * (len(jobs) > 20)) as done:
+        for result, page in done:
+            grades.append(result)
+            results.add([(f"instructor/{result.feedback}", page)] if page else [])
+            if progress:
+                progress("Marking", len(grades), len(jobs))
+    return grades
+
+
+def _with_responses(ledger: Ledger, paths: Sequence[Path], directory: Directory) -> Ledger:
+    new = collect(paths)
+    if new.faults and not new.submissions:
+        more = f" (and {len(new.faults) - 1} more like it)" if new.faults[1:] else ""
+        raise InputError(f"nothing to grade: {new.faults[0].facts['problem']}{more}")
+    return merged(
+        ledger, new, set(map(input_name, paths)), lambda s: bool(directory.match(s).sheets)
+    )
+
+
+def _summary(folder: Path, grades: Sequence[Grade], review: Sequence[ReviewItem]) -> list[str]:
+    marked = sum(grade.score is not None for grade in grades)
+    lines = [f"Marked {marked} of {len(grades)}."]
+    if marked < len(grades):
+        lines[0] += f" With nothing handed in, and so an empty score: {len(grades) - marked}."
+    if review:
+        urgent = sum(item.open for item in review)
+        advice = f", of which {urgent} may change a mark" if urgent else ""
+        lines.append(f"To review: {len(review)}{advice}. See {folder / 'instructor/report.html'}.")
+    return lines
+
+
+def grade(
+    run_dir: str | Path,
+    responses: str | Path | Iterable[str | Path] = (),
+    *,
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> Graded:
+    """Adds `responses` to those read earlier, and writes the whole class's results to instructor/.
+
+    With `fresh`, the earlier responses are forgotten. Overrides always stay.
+    """
+    folder = Path(run_dir)
+    paths = list(map(Path, [responses] if isinstance(responses, str | Path) else responses))
+    manifest = read_manifest(folder)
+    if manifest.purpose != "worksheet":
+        raise InputError(f"{folder} holds no worksheets; only those are graded here")
+    if fresh and not paths:
+        raise InputError("to start afresh, give the responses to grade")
+    engine, directory = engine_for(HTML, manifest.quiz.templates), Directory(manifest)
+    with locked(folder / "instructor"), Spool() as spool:
+        before = read_ledger(folder)
+        ledger = _with_responses(Ledger() if fresh else before, paths, directory)
+        register = Register(engine, directory)
+        for submission in ledger.submissions:
+            register.add(submission)
+        register.settle()
+        apply_overrides(register, folder)
+        entries = register.counted()
+        if not (paths or ledger.submissions or any(entry.handed_in for entry in entries)):
+            raise InputError("nothing to grade: give response files, a folder, a zip or a table")
+
+        results = _Results(folder, spool, before.written)
+        grades = _mark_all(engine, manifest, entries, results, progress)
+        unreadable = [
+            n for pair in zip(entries, grades, strict=True) for n in unreadable_notes(*pair)
+        ]
+        review = review_list(engine, [*ledger.faults, *register.notes, *unreadable])
+        results.add(
+            [
+                ("instructor/grades.csv", grades_table(grades, part_ids(manifest))),
+                ("instructor/review.csv", review_table(review)),
+                ("instructor/report.html", report_page(engine, manifest, grades, review)),
+            ]
+        )
+        if manifest.lms:
+            results.add([lms_gradebook(manifest, {grade.code: grade.score for grade in grades})])
+        stored = msgspec.json.encode(replace(ledger, written=results.written))
+        spool.fill([(OVERRIDES, BLANK_OVERRIDES), (LEDGER, stored)])
+        files = spool.write(folder, replace={*results.written, LEDGER})
+        results.remove_stale()
+    notes = _summary(folder, grades, review) + [
+        f"{folder / name} had been edited. Your version is now {folder / copy}; to change a mark "
+        f"for good, put it in {folder / OVERRIDES}."
+        for name, copy in results.kept.items()
+    ]
+    return Graded(folder, manifest, files, tuple(notes), tuple(grades), tuple(review))
