@@ -1,0 +1,38 @@
+"""poolquiz export"""
+
+from typing import Annotated
+
+import typer
+
+import poolquiz
+from poolquiz.cli.shared import (
+    Level,
+    Out,
+    QuizFile,
+    Scenarios,
+    Seed,
+    drawing_options,
+    progress_bars,
+    report,
+)
+
+Target = Annotated[str, typer.Argument(metavar="moodle|canvas|qti21|openedx|scorm")]
+Variants = Annotated[
+    int | None, typer.Option(metavar="N", help="Of each question. Default for a bank: 20.")
+]
+
+
+def export(
+    target: Target,
+    quiz: QuizFile = None,
+    variants: Variants = None,
+    seed: Seed = None,
+    scenarios: Scenarios = None,
+    difficulty: Level = None,
+    out: Out = None,
+) -> None:
+    """Write an auto-graded quiz for an LMS, and say how to import it."""
+    options = drawing_options(seed, scenarios, difficulty, out)
+    with progress_bars() as progress:
+        run = poolquiz.export_bank(target, quiz, variants=variants, progress=progress, **options)
+    report(run)

@@ -1,0 +1,138 @@
+import re
+
+import pytest
+
+import poolquiz
+from poolquiz import Given, InputError, Question, Quiz
+from poolquiz.export import preview
+from tests.export.banks import READERS, Exported
+from tests.export.student import key_of, mistaken, responses, words, xhtml
+
+SMALL = Quiz((Question("floor"), Question("word-problem")))
+AWKWARD = '/a//b <b>&amp; "x" ]]> {1:NM:=3} [ar1c1] $seed (n) 8-) \\(y\\) #1 ~2 }\\'
+
+
+def contents(run):
+    return {path.name: path.read_bytes() for path in run.files}
+
+
+@pytest.mark.parametrize("target", READERS)
+def test_the_same_seed_gives_the_same_bytes(target, tmp_path):
+    first, second = (
+        poolquiz.export_bank(target, SMALL, seed="s", variants=30, out=tmp_path / name)
+        for name in "ab"
+    )
+    assert contents(first) == contents(second)
+    assert set(contents(first)) == {READERS[target][0], "preview.html", "manifest.json"}
+    assert [path.name for path in first.folder.iterdir()] == ["instructor"]
+
+
+def test_the_preview_is_the_same_for_every_target(tmp_path):
+    runs = [poolquiz.export_bank(t, SMALL, seed="s", variants=2, out=tmp_path / t) for t in READERS]
+    assert len({contents(run)["preview.html"] for run in runs}) == 1
+
+
+@pytest.mark.parametrize("target", READERS)
+def test_another_quiz_or_seed_shares_no_identifier(target, tmp_path):
+    retitled = Quiz(SMALL.questions, title="Second sitting")
+    runs = [(SMALL, "secret-one"), (SMALL, "secret-two"), (retitled, "secret-one")]
+    banks = [Exported(target, tmp_path / str(n), q, 2, seed) for n, (q, seed) in enumerate(runs)]
+    identifiers = [question.id for bank in banks for _, question in bank.pairs]
+    assert len(set(identifiers)) == 12
+    assert not any("secret" in identifier for identifier in identifiers)
+    assert len({bank.pools[0].title for bank in banks}) == 3
+
+
+@pytest.mark.parametrize("target", READERS)
+def test_an_instructor_s_text_stays_text(target, tmp_path):
+    def phrases(*names):
+        return "".join(f"{{% set {name} = {AWKWARD!r} %}}" for name in names).encode()
+
+    templates = {
+        "wording/scenarios/word-problem.j2": phrases("title", "statement"),
+        "wording/quantities/best_pooling.j2": phrases(
+            *[
+                f"{start}_{kind}"
+                for start in ("option", "mistake_picked")
+                for kind in ("max", "average", "global")
+            ]
+        ),
+    }
+    quiz = Quiz(SMALL.questions[1:], AWKWARD, AWKWARD, AWKWARD, templates=templates)
+    bank = Exported(target, tmp_path / "run", quiz, variants=1)
+    ((problem, question),) = bank.pairs
+    assert bank.pools[0].title.replace("\u2060", "").startswith(AWKWARD)
+    assert words(question.stem).strip().startswith(AWKWARD)
+    assert not re.search(r"\$seed|\(n\)|8-\)|\\\(", "".join(question.stem.itertext()))
+    assert question.grade(responses(question.stem, key_of(problem))).share == 1
+    result = question.grade(responses(question.stem, next(mistaken(problem))[2]))
+    assert result.share < 1
+    assert AWKWARD[:20] in (
+        result.feedback if target == "openedx" else words(xhtml(result.feedback))
+    )
+    assert AWKWARD in " ".join(bank.run.notes)
+    assert "<b>" not in (bank.path.parent / "preview.html").read_text(encoding="utf-8")
+
+
+def test_a_long_title_is_cut_but_keeps_the_code(tmp_path):
+    bank = Exported("moodle", tmp_path / "run", Quiz(SMALL.questions, "池" * 400), variants=1)
+    assert bank.pools[0].title.startswith("池池")
+    assert bank.pools[0].title.endswith(f"({bank.run.manifest.code})")
+    assert len(bank.pools[0].title) <= 255
+
+
+def test_a_shortage_of_variants_is_reported_and_not_padded(tmp_path):
+    pins = Given(input=((1, 3, 9, 0), (4, 6, 2, 5)), window=(2, 2), stride=(2, 2))
+    bank = Exported("moodle", tmp_path / "run", Quiz((Question("clean", pins=pins),)), variants=5)
+    assert len(bank.pools[0].questions) == 1
+    assert bank.run.notes[0] == "Question 1 (clean) has only 1 distinct variant, not 5."
+
+
+def test_a_large_preview_is_split_into_linked_pages(tmp_path, monkeypatch):
+    monkeypatch.setattr(preview, "ITEMS_A_PAGE", 4)
+    bank = Exported("moodle", tmp_path / "run", SMALL, variants=6)
+    pages = {n: c.decode() for n, c in contents(bank.run).items() if n.startswith("preview")}
+    assert list(pages) == ["preview.html", "preview-2.html", "preview-3.html", "preview-4.html"]
+    shown = re.findall(r'<details id="(\w+)"', "".join(pages.values()))
+    assert shown == [question.id for _, question in bank.pairs]
+    links = re.findall(r'href="([\w.-]+)#(\w+)"', pages["preview.html"])
+    assert [page for page, anchor in links if f'id="{anchor}"' in pages[page]] == list(pages)
+
+
+def test_the_preview_shows_the_answers(tmp_path):
+    pins = Given(input=((1, 3, 9, 0), (4, 6, 2, 5)), window=(2, 2), stride=(2, 2))
+    run = poolquiz.export_bank("qti21", Quiz((Question("clean", pins=pins),)), out=tmp_path / "run")
+    keys = re.findall('<div class="key">(.*?)</div>', contents(run)["preview.html"].decode())
+    assert [[words(cell) for cell in xhtml(key).iter("td")] for key in keys[1:]] == [
+        ["6", "9"],
+        ["3.5", "4"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "variants", "message"),
+    [
+        ("moodel", 20, "moodle"),
+        ("moodle", 0, "from 1 to"),
+        ("canvas", 2001, "at most 20,000 problems"),
+    ],
+)
+def test_bad_requests_are_refused_and_write_nothing(target, variants, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        poolquiz.export_bank(target, variants=variants, out=tmp_path / "run")
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_faulty_template_is_bad_input(tmp_path):
+    quiz = Quiz(SMALL.questions, templates={"moodle/question.xml.j2": b"{{ nothing }}"})
+    with pytest.raises(InputError, match="nothing"):
+        poolquiz.export_bank("moodle", quiz, out=tmp_path / "run")
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_command_writes_twenty_variants_and_the_steps(cli, tmp_path):
+    done = cli("export", "OpenEdX", "--scenario", "tie", "--difficulty", "hard", "--out", "run")
+    assert done.returncode == 0, done.stderr
+    assert "1. In Studio, create a new, empty course." in done.stdout
+    (pool,) = READERS["openedx"][1].read(tmp_path / "run/instructor/openedx.tar.gz")
+    assert len(pool.questions) == 20
