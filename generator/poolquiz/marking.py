@@ -141,7 +141,8 @@ def mark_part(problem: Problem, index: int, answers: Sequence[Answer | None]) ->
         for name in wrong.mistakes
     )
     own_key = follow_through_key(problem, index, answers)
-    if own_key is not None and own_key != part.answer and any(cells(cast(Value, answer))):
+    only_zeros = part.kind == "grid" and not any(cells(cast(Value, answer)))
+    if own_key is not None and own_key != part.answer and not only_zeros:
         weights = zero_capped_weights(cells(own_key)) if part.kind == "grid" else ()
         carried = credit(answer, own_key, part.tolerance, weights)
         if carried > earned:
