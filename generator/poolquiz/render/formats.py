@@ -16,7 +16,7 @@ class Format(Struct, frozen=True):
 # Line breaks could start a block of markup, and control characters are not allowed in XML.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
 _TYPST = re.compile(r"""[\\#\[\]$*_`<>@~'"]|/(?=/|$)|-(?=[-?\d]|$)|\.(?=\.\.)""")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|#&~$]")
+_MARKDOWN = re.compile(r"[\\`*_<>|#&~$]|\](?=[(\[:])")
 _BLOCK_START = re.compile(r"^( *(?:\d+(?=[.)](?: |$)))?)([-+=/.)])(?<!^[.)])")
 
 

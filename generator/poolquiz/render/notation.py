@@ -20,7 +20,8 @@ class Notation:
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._text = engine, engine.text
-        self._signs = {sign: f" {engine.text(sign)!s} " for sign in _SIGNS} | {"/": "/"}
+        # Escaped between two digits, since a sign is markup only at the start of a line.
+        self._signs = {sign: str(engine.text(f"0 {sign} 0"))[1:-1] for sign in _SIGNS} | {"/": "/"}
         self._symbol = lru_cache(maxsize=4096)(self._name)
         self.formula = cache(self._formula)
 
