@@ -136,6 +136,10 @@ def _padded_with_zero(given: Given) -> Grid | None:
     return _each_window(counted, lambda values, count: max(values + [0] * (count > len(values))))
 
 
+def _usual_window(given: Given) -> Grid | None:
+    return _max(given.but(window=(2, 2), stride=(2, 2))) if given.window == (1, 1) else None
+
+
 def _stretched(given: Given) -> Grid | None:
     """The last windows swallow the strip that they should leave."""
     layer = layer_of(given)
@@ -181,6 +185,7 @@ MAX_POOL: Quantity[Grid] = Quantity(
         "average_instead": _avg,
         "minimum": _reduced(min),
         "stride_one": lambda g: _max(g.but(stride=(1, 1))),
+        "usual_window": _usual_window,
     },
     figure=lambda given, answer: max_figure(given.grid, layer_of(given), answer),
     sized_by="output_shape",
