@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from poolquiz.jobs.export import export_bank as export_bank
+    from poolquiz.jobs.grade import Graded as Graded
+    from poolquiz.jobs.grade import grade as grade
+    from poolquiz.jobs.practice import practice as practice
     from poolquiz.jobs.solve import Solved as Solved
     from poolquiz.jobs.solve import solve as solve
     from poolquiz.jobs.starter import copy_templates as copy_templates
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that `poolquiz --help` loads none of them.
 _HOMES = {
     "Given": "poolquiz_solutions.given",
+    "Graded": "poolquiz.jobs.grade",
     "InputError": "poolquiz_solutions.errors",
     "Question": "poolquiz.quiz",
     "Quiz": "poolquiz.quiz",
@@ -30,8 +35,11 @@ _HOMES = {
     "Solved": "poolquiz.jobs.solve",
     "VerificationError": "poolquiz_solutions.errors",
     "copy_templates": "poolquiz.jobs.starter",
+    "export_bank": "poolquiz.jobs.export",
+    "grade": "poolquiz.jobs.grade",
     "init": "poolquiz.jobs.starter",
     "load_quiz": "poolquiz.reading.quiz_file",
+    "practice": "poolquiz.jobs.practice",
     "read_manifest": "poolquiz.manifest",
     "solve": "poolquiz.jobs.solve",
     "worksheet": "poolquiz.jobs.worksheet",

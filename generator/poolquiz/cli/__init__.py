@@ -4,12 +4,16 @@ import gc
 import os
 import signal
 import sys
+from io import TextIOWrapper
 
-from poolquiz.cli import tools, worksheet
+from poolquiz.cli import export, grade, practice, tools, worksheet
 from poolquiz.cli.shared import app
 from poolquiz_solutions.errors import InputError, VerificationError
 
 app.command()(worksheet.worksheet)
+app.command()(export.export)
+app.command()(practice.practice)
+app.command()(grade.grade)
 app.command()(tools.solve)
 app.command("list")(tools.list_scenarios)
 app.command()(tools.init)
@@ -26,6 +30,8 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a redirected × or − would fail
     try:
         app(prog_name="poolquiz")
     except InputError as error:
