@@ -31,16 +31,17 @@ practice: $(VENV)/has-product ## An offline practice page
 test: $(VENV)/has-test ## The test suite
 	$(BIN)/pytest -n auto --ignore tests/conformance
 
-lint: $(VENV)/has-lint ## Style, types and import rules
+lint: $(VENV)/has-lint node_modules/.package-lock.json ## Style, types and import rules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx eslint .
 
-conformance: $(VENV)/has-test $(VENV)/has-conformance ## Checks against outside engines
+conformance: $(VENV)/has-test $(VENV)/has-conformance node_modules/.package-lock.json ## Checks against outside engines
 	$(BIN)/pytest -n auto tests/conformance
 
-bench: $(VENV)/has-product ## Speed and memory, beside the peers that are installed
+bench: $(VENV)/has-bench ## Speed and memory, beside the peers that are installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/has-product: pyproject.toml
@@ -49,6 +50,9 @@ $(VENV)/has-product: pyproject.toml
 	@$(PYTHON) -m venv $(VENV)
 	@$(BIN)/pip install --quiet --editable .
 	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(VENV)/has-%: $(VENV)/has-product
 	@echo "Installing the $* tools ..."
