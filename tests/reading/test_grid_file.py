@@ -32,6 +32,7 @@ GRID = ((1, Fraction(-5, 2), 3), (4, 5, 6))
         "Week 3 input\n1 -2.5 3\n4 5 6",
         ",0,1,2\n0,1,-2.5,3\n1,4,5,6",
         ",,,\n,1,-2.5,3\n,4,5,6",
+        "```\n1 -2.5 3\n4 5 6\n```",
         "# my grid\n1 -2.5 3\n4 5 6",
     ],
 )
@@ -49,6 +50,7 @@ def test_a_grid_as_people_type_or_save_it(text):
         ("1,,3\n4,5,6", "row 1, column 2 is empty"),
         ("1,5 2,5\n3,5 4,5", "separators or decimal marks"),
         ("1 2\n3 1/0", "row 2, column 2"),
+        ("1,2\n#REF!,4\n5,6", "row 2, column 1"),
         ("1 2\n3 nan", "not a number"),
         ("[[[1]], [[2]]]", "channels"),
         pytest.param("1 " * 257, "at most 256×256", id="wide"),

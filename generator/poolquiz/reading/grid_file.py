@@ -19,7 +19,7 @@ def _lines(text: str) -> list[str]:
             inner = re.sub(r"\][\s,;]*", "\n", " ".join(inner.split()))
         text = inner.replace("[", "").replace("]", "").replace(";", "\n")
     lines = [line for line in text.splitlines() if line.strip(' \t\xa0,;|"-:')]
-    lines = [line for line in lines if not re.match(r'"?(#|sep=)', line)]
+    lines = [line for line in lines if not re.match(r'"?(#\s|sep=|```)', line)]
     return (
         lines[0].split(";")
         if len(lines) == 1 and re.search(r"[\s,][^;\s]", lines[0].strip().split(";")[0])
