@@ -1,0 +1,166 @@
+"""The practice page, on its own or wrapped for an LMS."""
+
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from poolquiz.export.scorm import scorm_package
+from poolquiz.manifest import Manifest, Problem, Purpose
+from poolquiz.parallel import CORES, forked
+from poolquiz.publishing import File, Progress, Run, publish, run_folder
+from poolquiz.quiz import Difficulty, Question, Quiz
+from poolquiz.reading.quiz_file import as_quiz
+from poolquiz.render.practice import LEVELS, pool_of, practice_page
+from poolquiz.scenarios import SCENARIOS
+from poolquiz.sheets import (
+    SheetMaker,
+    check_sheet_count,
+    draw_versions,
+    kept_for_practice,
+    select,
+    shortages,
+)
+from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.given import Given
+
+DEFAULT_VARIANTS = 20
+MOST_PROBLEMS = 10_000
+_PROBES = 8  # draws that show whether pins leave both an exam and this page problems of their own
+
+_FOR_PRACTICE = "The page holds its own answers: offer it for practice, not as an exam."
+_PUBLISH = "Give students practice.html alone; manifest.json holds the seed."
+_IMPORT = "Upload scorm.zip, unopened, as a SCORM package. It reports a percentage."
+
+
+def _offered(quiz: Quiz, scenarios: Sequence[str], difficulty: Difficulty | None) -> Quiz:
+    if quiz.questions:
+        return select(quiz, scenarios, difficulty)
+    named = select(quiz, scenarios or list(SCENARIOS), difficulty)
+    levels = (difficulty,) if difficulty else LEVELS
+    questions = [replace(q, difficulty=level) for q in named.questions for level in levels]
+    return replace(quiz, questions=tuple(dict.fromkeys(questions)))
+
+
+def _probe(quiz: Quiz, question: Question, purpose: Purpose) -> set[Given]:
+    alone = replace(quiz, questions=(question,))
+    return {problem.given for problem in draw_versions(alone, "probe", purpose, _PROBES).problems()}
+
+
+def _without_fixed_tables(question: Question) -> Question:
+    """Each of these tables settles some answer by itself. A grid leaves its size behind."""
+    pins = question.pins
+    if pins.input:
+        height, width, *channels = pins.shape
+        question = replace(question, size=(height, width), channels=next(iter(channels), None))
+    return replace(question, pins=pins.but(input=None, upstream=None, layers=None))
+
+
+def _loosened(quiz: Quiz, question: Question) -> tuple[Question, set[Given]]:
+    """A question fit for practice, and the problems that an exam has to take from our share."""
+    plain = Question(question.scenario, 1, question.difficulty, question.points)
+    if question == plain:
+        return question, set()
+    spent = set(filter(kept_for_practice, _probe(quiz, question, "worksheet")))
+    if spent:  # the pins leave an exam nothing else, so it may take any of ours
+        spent |= _probe(quiz, question, "practice")
+    loose = _without_fixed_tables(question)
+    try:
+        own = _probe(quiz, loose, "practice") - spent
+    except InputError:  # the other pins teach their lesson with those tables alone
+        return plain, spent
+    return loose if len(own) > 1 and all(map(kept_for_practice, own)) else plain, spent
+
+
+def _without_exam_problems(quiz: Quiz) -> tuple[Quiz, set[Given], list[str]]:
+    SheetMaker(quiz, "probe", "worksheet")  # names a faulty question by its place in the quiz
+    questions, barred, notes = [], set(), []
+    for number, question in enumerate(quiz.questions, start=1):
+        single = replace(question, count=1)
+        loose, spent = _loosened(quiz, single)
+        questions.append(loose)
+        barred |= spent
+        if loose != single:
+            notes.append(
+                f"Question {number} ({question.scenario}) is fixed by the quiz file, so the page "
+                "draws other numbers and does not give its answer away."
+            )
+    return replace(quiz, questions=tuple(dict.fromkeys(questions))), barred, notes
+
+
+def pooled(manifest: Manifest, barred: Container[Given] = ()) -> list[list[Problem]]:
+    """The distinct problems of each scenario and difficulty, in the order that the page has."""
+    pools: dict[tuple[str, str], dict[Given, Problem]] = {}
+    for problem in manifest.problems():
+        if problem.given not in barred:
+            pool = pools.setdefault((problem.scenario, problem.difficulty), {})
+            pool.setdefault(problem.given, problem)
+    return [list(pool.values()) for pool in pools.values()]
+
+
+def _files(
+    manifest: Manifest, groups: Sequence[Sequence[Problem]], scorm: bool, progress: Progress | None
+) -> Iterator[File]:
+    pools = []
+    with forked(lambda group: pool_of(manifest, group), groups, CORES * (len(groups) > 3)) as done:
+        for pool in done:
+            pools.append(pool)
+            if progress:
+                progress("Questions", len(pools), len(groups))
+    page = practice_page(manifest, pools, scorm)
+    if scorm:
+        yield "instructor/scorm.zip", scorm_package(manifest, page)
+    else:
+        yield "instructor/practice.html", page
+
+
+def _write(
+    quiz: Quiz,
+    seed: str | None,
+    variants: int | None,
+    out: str | Path | None,
+    progress: Progress | None,
+    scorm: bool,
+) -> Run:
+    variants = DEFAULT_VARIANTS if variants is None else variants
+    check_sheet_count(variants, "variants")
+    quiz, barred, notes = _without_exam_problems(quiz)
+    if (count := variants * len(quiz.questions)) > MOST_PROBLEMS:
+        raise InputError(
+            f"a page holds at most {MOST_PROBLEMS:,} problems, not {count:,}; "
+            "ask for fewer variants"
+        )
+    manifest = draw_versions(quiz, seed, "practice", variants)
+    files = _files(manifest, pooled(manifest, barred), scorm, progress)
+    notes += [*shortages(manifest), _FOR_PRACTICE, _IMPORT if scorm else _PUBLISH]
+    return publish(manifest, run_folder(manifest, out), files, notes)
+
+
+def practice(
+    quiz: Quiz | str | Path | None = None,
+    *,
+    seed: str | None = None,
+    variants: int | None = None,
+    scenarios: Sequence[str] = (),
+    difficulty: Difficulty | None = None,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Writes instructor/practice.html; by default, with every scenario at every difficulty."""
+    offered = _offered(as_quiz(quiz), scenarios, difficulty)
+    return _write(offered, seed, variants, out, progress, scorm=False)
+
+
+def scorm(
+    quiz: Quiz | str | Path | None = None,
+    *,
+    seed: str | None = None,
+    variants: int | None = None,
+    scenarios: Sequence[str] = (),
+    difficulty: Difficulty | None = None,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Writes instructor/scorm.zip: the practice page as a SCORM 1.2 package."""
+    offered = _offered(as_quiz(quiz), scenarios, difficulty)
+    return _write(offered, seed, variants, out, progress, scorm=True)

@@ -1,0 +1,96 @@
+"""The practice page: each problem's markup and marking scheme, packed for its script."""
+
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+import msgspec
+from markupsafe import Markup
+from msgspec import Struct
+
+from poolquiz.manifest import Manifest, Part, Problem
+from poolquiz.quiz import Difficulty
+from poolquiz.render.engine import Engine, engine_for
+from poolquiz.render.formats import HTML
+from poolquiz.render.solutions import feedback, solution_of
+from poolquiz.render.sweeps import sweep_of
+from poolquiz_solutions.exact import cells
+from poolquiz_solutions.formula import Expr, Op
+
+LEVELS: tuple[Difficulty, ...] = get_args(Difficulty)
+
+
+class Pool(Struct, frozen=True):
+    """The variants of one scenario at one difficulty. The page unpacks one pool at a time."""
+
+    scenario: str
+    difficulty: Difficulty
+    packed: Markup  # JSON, deflated, in Base64
+
+
+def _formula(formula: Expr) -> Any:
+    return (
+        [formula.op, list(map(_formula, formula.args))] if isinstance(formula, Op) else str(formula)
+    )
+
+
+def scheme_of(part: Part) -> dict[str, Any]:
+    """What js/marking.js needs. Numbers travel as text, so that none passes through a float."""
+    return {
+        "kind": part.kind,
+        "points": str(part.points),
+        "key": list(map(str, cells(part.answer))),
+        "tolerance": str(part.tolerance),
+        "weights": part.weights,
+        "wrong": [
+            {"key": list(map(str, cells(w.answer))), "names": w.mistakes} for w in part.wrong
+        ],
+        "follows": list(map(_formula, part.follows)),
+    }
+
+
+def _variant(engine: Engine, number: int, problem: Problem) -> dict[str, Any]:
+    with engine.reporting_errors():
+        sweeps = [sweep_of(engine, part, problem.given | part.given) for part in problem.parts]
+        mistakes = [
+            [(name, feedback(engine, part, [name])) for w in part.wrong for name in w.mistakes]
+            for part in problem.parts
+        ]
+    html = engine.page(
+        "problem",
+        solution=solution_of(engine, problem),
+        level=problem.difficulty,
+        variant=number,
+        mistakes=mistakes,
+        sweeps=sweeps,
+    )
+    parts = [
+        scheme_of(part) | {"sweep": sweep and [board.marks for board in sweep.boards]}
+        for part, sweep in zip(problem.parts, sweeps, strict=True)
+    ]
+    return {"html": html, "parts": parts}
+
+
+def pool_of(manifest: Manifest, problems: Sequence[Problem]) -> Pool:
+    engine = engine_for(HTML, manifest.quiz.templates)
+    variants = [_variant(engine, number, problem) for number, problem in enumerate(problems)]
+    packed = b64encode(zlib.compress(msgspec.json.encode(variants))).decode()
+    return Pool(problems[0].scenario, problems[0].difficulty, Markup(packed))
+
+
+def practice_page(manifest: Manifest, pools: Iterable[Pool], scorm: bool) -> bytes:
+    """With `scorm`, the page looks for an LMS to keep its progress in."""
+    engine, quiz, pools = engine_for(HTML, manifest.quiz.templates), manifest.quiz, list(pools)
+    with engine.reporting_errors():
+        topics = {p.scenario: engine.say(f"scenarios/{p.scenario}", "title") for p in pools}
+    return engine.page(
+        "practice",
+        title=quiz.title or engine.say("common", "default_title"),
+        course=quiz.course,
+        run=manifest.code,
+        topics=topics,
+        levels=[level for level in LEVELS if any(pool.difficulty == level for pool in pools)],
+        pools=sorted(pools, key=lambda pool: LEVELS.index(pool.difficulty)),
+        scorm=scorm,
+    ).encode()

@@ -1,0 +1,114 @@
+"""A stepping figure, checked against the key and laid out as boards of cells."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from poolquiz.manifest import Part
+from poolquiz.render.engine import Engine
+from poolquiz.render.figures import _cell_text as cell_text
+from poolquiz.render.notation import notation_for
+from poolquiz.render.numerals import rounded
+from poolquiz.render.solutions import StepText
+from poolquiz_solutions.errors import VerificationError
+from poolquiz_solutions.exact import Grid, Pair, as_grid, shape_of
+from poolquiz_solutions.given import Given
+from poolquiz_solutions.quantities import QUANTITIES
+from poolquiz_solutions.quantities.sweeps import SWEEPS, Marks, Sweep
+from poolquiz_solutions.verify.equations import check_equations
+from poolquiz_solutions.worked import Panel, Worked
+
+
+class BoardMarks(Struct, frozen=True, omit_defaults=True):
+    """`Marks` for the page's script, with cells numbered in reading order."""
+
+    frame: Sequence[int]
+    lit: Sequence[int]
+    ringed: Sequence[int] = []
+    writes: Sequence[tuple[int, str]] = []
+
+
+class Board(Struct, frozen=True):
+    label: Markup
+    columns: int
+    longest: int  # characters in the longest cell
+    cells: Sequence[tuple[str, str]]  # style and text
+    filled: bool  # the stops write into it
+    marks: Sequence[BoardMarks]  # for each stop
+
+
+class SweepView(Struct, frozen=True):
+    boards: Sequence[Board]
+    stops: Sequence[StepText]
+    legend: Markup
+    backward: bool
+
+
+def check_sweep(sweep: Sweep, key: Grid) -> None:
+    check_equations(Worked((), [stop.step for stop in sweep.stops]), key)
+    written = {cell: value for stop in sweep.stops for cell, value in stop.marks[-1].writes}
+    (top, left), (height, width) = sweep.corner, shape_of(key)
+    ending = as_grid(
+        [written.get((r, c), 0) for c in range(left, left + width)]
+        for r in range(top, top + height)
+    )
+    if ending != key:
+        raise VerificationError("the stepping figure does not end on the key")
+
+
+def _style(panel: Panel, cell: Pair) -> str:
+    for p in panel.patches:
+        if p.style in ("padding", "unread"):
+            inside = 0 <= cell[0] - p.row < p.height and 0 <= cell[1] - p.column < p.width
+            if inside == (p.style == "unread"):
+                return "unread" if inside else "pad"
+    return ""
+
+
+def _board(engine: Engine, panel: Panel, marks: Sequence[Marks]) -> Board:
+    width = len(panel.values[0])
+    cells = [
+        (_style(panel, (r, c)), cell_text(value))
+        for r, row in enumerate(panel.values)
+        for c, value in enumerate(row)
+    ]
+    numbered = [
+        BoardMarks(
+            mark.frame,
+            [r * width + c for r, c in mark.lit],
+            [r * width + c for r, c in mark.ringed],
+            [(r * width + c, rounded(value)) for (r, c), value in mark.writes],
+        )
+        for mark in marks
+    ]
+    written = [text for mark in numbered for _, text in mark.writes]
+    longest = max(map(len, [*written, *(text for _, text in cells)]))
+    label = engine.say("figures", f"panel_{panel.label}")
+    return Board(label, width, longest, cells, bool(written), numbered)
+
+
+def sweep_of(engine: Engine, part: Part, given: Given) -> SweepView | None:
+    """The stepping figure of a part, if its quantity slides a window."""
+    if part.quantity not in SWEEPS:
+        return None
+    worked = QUANTITIES[part.quantity].explain(given, part.grid)
+    sweep = SWEEPS[part.quantity](given, part.grid, worked)
+    check_sweep(sweep, part.grid)
+    boards = [
+        _board(engine, panel, [stop.marks[n] for stop in sweep.stops])
+        for n, panel in enumerate(sweep.panels)
+    ]
+    stops = [
+        StepText(
+            number,
+            engine.say("browser", f"stop_{stop.step.name}", **stop.step.facts),
+            list(map(notation_for(engine).line, stop.step.equations)),
+            short=False,
+            reason=Markup(),
+        )
+        for number, stop in enumerate(sweep.stops, start=1)
+    ]
+    styles = {style for board in boards for style, _ in board.cells} - {""}
+    legend = Markup(" ").join(engine.say("browser", f"legend_{style}") for style in sorted(styles))
+    return SweepView(boards, stops, legend, sweep.backward)
