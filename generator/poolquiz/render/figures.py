@@ -67,7 +67,7 @@ class Illustration(Struct, frozen=True):
     drawings: Sequence[Drawing]
 
 
-def _cell_text(value: Number | Shape | str | None) -> str:
+def cell_text(value: Number | Shape | str | None) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return size(value) if isinstance(value, tuple) else rounded(value)
@@ -92,7 +92,7 @@ def _box(patch: Patch, width: float, height: float, overlapping: bool, bar: bool
 
 
 def _drawing(engine: Engine, panel: Panel) -> Drawing:
-    texts = [list(map(_cell_text, row)) for row in panel.values]
+    texts = [list(map(cell_text, row)) for row in panel.values]
     longest, columns = max([len(text) for row in texts for text in row]), len(texts[0])
     width = round(min(max(CELL, longest * _CHARACTER + 7), WIDEST_PANEL / columns), 2)
     height = CELL if longest else 9.0
