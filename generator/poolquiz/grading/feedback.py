@@ -1,6 +1,7 @@
 """The page that tells one student what they got right, and why the rest went wrong."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, cast
 
 from markupsafe import Markup
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from poolquiz.grading.entries import Entry
 from poolquiz.grading.marks import Marked, PartMark
-from poolquiz.grading.typed import Reading, Typed, excerpt
+from poolquiz.grading.typed import Reading, Typed, excerpt, placed
 from poolquiz.manifest import LETTERS, Manifest, Part, Problem
 from poolquiz.marking import Answer, as_rows, credit, follow_through_key, same_size, wrong_cells
 from poolquiz.render.engine import Engine
@@ -43,11 +44,25 @@ def _is_wrong(part: Part, value: Any, key: Sequence[Sequence[Any]], row: int, co
     return value != expected and (value is None or credit(value, expected, part.tolerance) < 1)
 
 
-def _shown(engine: Engine, part: Part, prompt: Prompt, answer: Answer, key: Value | None) -> Shown:
+def _shown(
+    engine: Engine,
+    part: Part,
+    prompt: Prompt,
+    answer: Answer,
+    key: Value | None = None,
+    boxes: Sequence[Sequence[str]] = (),
+) -> Shown:
+    """Cells that differ from `key` are picked out. `boxes` has the text of an unreadable one."""
     if part.options:
         return Shown(engine.say("common", "choice", *prompt.options[LETTERS.index(str(answer))]))
     rows, right = as_rows(answer), as_rows(answer if key is None else key)
-    texts = [["" if value is None else rounded(value) for value in row] for row in rows]
+    texts = [
+        [
+            rounded(v) if v is not None else boxes[r][c][:12] if boxes else ""
+            for c, v in enumerate(row)
+        ]
+        for r, row in enumerate(rows)
+    ]
     if part.kind != "grid":
         return Shown("\xa0×\xa0".join([text or "?" for text in texts[0]]))
     if max(len(rows), *map(len, rows)) > 40:
@@ -83,24 +98,23 @@ def _part_feedback(
     mark: PartMark,
 ) -> PartFeedback:
     part, answer = problem.parts[index], answers[index]
+    show = partial(_shown, engine, part, prompt)
     if mark.result == "right" and not mark.override and answer is not None:
-        return PartFeedback(prompt, mark, _shown(engine, part, prompt, answer, None))
+        return PartFeedback(prompt, mark, show(answer))
     own = follow_through_key(problem, index, answers) if mark.result == "followed" else None
-    if answer is None or mark.unreadable:
-        given, suspected = Shown(excerpt(typed)), []
+    if answer is None or (mark.unreadable and isinstance(typed, str)):
+        given = Shown(excerpt(typed)) if excerpt(typed) else None
     else:
-        given = _shown(engine, part, prompt, answer, part.answer if own is None else own)
-        suspected = (
-            _suspected(part, answer) if mark.result == "partly" and not mark.mistakes else []
-        )
+        boxes = () if isinstance(typed, str) else placed(part, typed)
+        given = show(answer, part.answer if own is None else own, boxes)
+    unexplained = mark.result == "partly" and not mark.mistakes
+    suspected = _suspected(part, answer) if unexplained and answer is not None else []
     return PartFeedback(
         prompt,
         mark,
-        given if given.text or given.rows else None,
-        _shown(engine, part, prompt, part.answer, None),
-        None
-        if own is None or mark.marks == part.points
-        else _shown(engine, part, prompt, own, None),
+        given,
+        show(part.answer),
+        None if own is None or mark.marks == part.points else show(own),
         feedback(engine, part, mark.mistakes) if mark.mistakes else None,
         feedback(engine, part, suspected) if suspected else None,
     )

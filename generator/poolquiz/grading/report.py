@@ -80,7 +80,7 @@ def part_summaries(
         summaries[id] = PartSummary(
             id,
             engine.say(f"quantities/{quantities[id]}", "name"),
-            round(ratio(100 * earned, offered)),
+            100 * earned // offered,
             [(result, results[result]) for result in get_args(Result) if results[result]],
         )
     return summaries

@@ -10,7 +10,8 @@ from poolquiz.grading.typed import Typed
 from poolquiz.reading.table import Row, Table, cell_at, read_tables
 from poolquiz_solutions.errors import InputError
 
-_PART = re.compile(r"\W*(?:q|question|problem|part)?\W*([0-9]{1,3})[ .]?\(?([a-z])(?![a-z0-9])")
+# No x, or the answer 3 x 2 would look like a heading.
+_PART = re.compile(r"\W*(?:q|question|problem|part)?\W*([0-9]{1,3})[ .]?\(?([a-w])(?![a-z0-9])")
 _TIME = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})\D{1,3}(\d\d?):(\d\d)(?::(\d\d))?\W?(\w?)")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # The first pattern that fits a heading gives its role.
@@ -18,7 +19,7 @@ _ROLES = {
     "": r"^(points|feedback) -|\[(score|feedback)\]$",  # what a form adds when it is a quiz
     "email": r"\be?-?mail",
     "id": r"student (code|n)|user ?name|login|matri|orgdefinedid",
-    "sheet": r"\b(code|sheet|version)\b",
+    "sheet": r"(?<!course )(?<!class )\b(code|sheet|version)\b",
     "number": r"\bid\b|studentid",
     "first": r"\b(first|given) ?name",
     "last": r"\b(last ?|family ?|sur)name",
@@ -97,7 +98,8 @@ def _submissions(source: str, table: Table) -> list[Submission] | None:
     answered = {column for columns in parts.values() for column in columns}
     others = [column for column in range(len(table[top])) if column not in answered]
     clocks = [column for column in others if _TIME.match(cell_at(rows[0][1], column))]
-    if clocks[:2] == [1, 2]:  # Microsoft Forms, whose first column counts submissions
+    # In a Microsoft Forms export, the first column counts submissions.
+    if clocks[:2] == [1, 2] or cell_at(table[top], 1).casefold() == "start time":
         roles["number"] = [column for column in roles["number"] if column]
     found = []
     for number, row in _in_time_order(rows, clocks[:2][-1]) if clocks else rows:
@@ -110,7 +112,7 @@ def _submissions(source: str, table: Table) -> list[Submission] | None:
             Submission(
                 source,
                 answers,
-                _first(row, roles["sheet"]),
+                _first(row, sorted(roles["sheet"], key=lambda c: len(cell_at(row, c)) != 6)),
                 _first(row, roles["id"] + roles["number"]),
                 _first(row, emails),
                 name or _first(row, roles["name"]),

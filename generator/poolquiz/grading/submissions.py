@@ -80,30 +80,40 @@ def _content(submission: Submission) -> Hashable:
     return source, s.run, s.sheet, s.id, s.email, s.name, s.saved, msgspec.json.encode(s.answers)
 
 
+def _answers(row: Submission) -> Hashable:
+    return row.source, msgspec.json.encode(row.answers)
+
+
+def _origin(source: str) -> str:
+    return source.partition("/")[0]
+
+
 def merged(
     ledger: Ledger, new: Ledger, inputs: Collection[str], has_owner: Callable[[Submission], bool]
 ) -> Ledger:
     """Adds what was just read from the files and folders named `inputs`.
 
     A table that is read again replaces the rows of the students it holds, and of no others: late
-    work may well arrive under the same file name.
+    work may well arrive under the same file name. A file that could not be graded is forgotten
+    once its folder is read without it.
     """
     turns = {_content(old): old.turn for old in ledger.submissions}
     added = [
         replace(submission, turn=turns.get(_content(submission), turn))
         for turn, submission in enumerate(new.submissions, max(turns.values(), default=0) + 1)
     ]
-    contents = set(map(_content, added))
-    rows = [submission for submission in new.submissions if submission.row]
+    contents, rows = set(map(_content, added)), [row for row in added if row.row]
     owners, tables = set(map(_row_owner, rows)), {row.source for row in rows}
-    answers = {msgspec.json.encode(row.answers) for row in rows}
+    edited = {row.source for row in rows if _content(row) in turns}  # the same file, and no other
+    changed = {_answers(row) for row in rows if _content(row) not in turns}
     kept = []
     for old in ledger.submissions:
         if _content(old) in contents or (old.row and _row_owner(old) in owners):
             continue
-        if not old.row or old.source not in tables:
+        if old.row and old.source in tables:
+            renamed = _answers(old) in changed and (old.source in edited or not has_owner(old))
+            kept += [] if renamed else [replace(old, withdrawn=True)]
+        elif old.row or _origin(old.source) not in inputs or has_owner(old):
             kept.append(old)
-        elif has_owner(old) or msgspec.json.encode(old.answers) not in answers:
-            kept.append(replace(old, withdrawn=True))
-    faults = [fault for fault in ledger.faults if fault.source.split("/")[0] not in inputs]
+    faults = [fault for fault in ledger.faults if _origin(fault.source) not in inputs]
     return replace(ledger, submissions=(*kept, *added), faults=(*faults, *new.faults))

@@ -112,7 +112,7 @@ def _read_choice(text: str, options: Sequence[str]) -> str:
     raise Unreadable("not_an_option")
 
 
-def _placed(part: Part, typed: list[list[str]]) -> list[list[str]]:
+def placed(part: Part, typed: list[list[str]]) -> list[list[str]]:
     """In a frame of spare boxes, a block of the right size counts wherever it stands."""
     boxes = _trimmed(typed)
     if boxes and part.sized_by is not None and shape_of(part.grid) != (len(boxes), len(boxes[0])):
@@ -126,7 +126,7 @@ def read_answer(part: Part, typed: Typed, options: Sequence[str] = ()) -> Readin
     """`options` are a choice's texts, in printed order."""
     try:
         if not isinstance(typed, str):
-            boxes = _placed(part, typed)
+            boxes = placed(part, typed)
             if part.kind == "grid" or (part.kind == "shape" and len(boxes) == 1):
                 return _read_boxes(part, boxes)
             typed = as_text(boxes)

@@ -5,9 +5,9 @@ from itertools import chain
 from typing import TypeAlias
 
 from poolquiz.manifest import Part
-from poolquiz.marking import as_rows
+from poolquiz.marking import as_rows, credit
 from poolquiz.reading.numbers import Unreadable, read_number, tidy
-from poolquiz_solutions.exact import Value, cells
+from poolquiz_solutions.exact import Grid, Value, as_grid, cells
 
 Boxes: TypeAlias = list[list[str]]
 
@@ -20,7 +20,7 @@ _MIXED = re.compile("(?<![0-9./])([0-9]+) (?=[0-9]+/[0-9])")
 def _lines(text: str) -> list[str]:
     if wrapped := _WRAPPER.fullmatch(text):
         text = wrapped[1]
-    text = re.sub("(?<=[0-9]) ?(?=[¼-¾⅐-⅞])", _GLUE, text.replace("\t", ", "))
+    text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", _GLUE, text.replace("\t", ", "))
     if len(re.findall(r"[\[({]", text)) > 1:  # brackets end the rows, so a line may break anywhere
         lines = re.split(r"[\])}]", text)
     else:
@@ -39,11 +39,12 @@ def _split(line: str, decimal_commas: bool, mixed: bool) -> list[str]:
     return [cell.replace(_GLUE, " ") for cell in re.split(separators, line)]
 
 
-def _numbers(boxes: Boxes) -> list[object] | None:
+def _numbers(boxes: Boxes) -> Grid:
+    """Empty if any cell is unreadable."""
     try:
-        return [read_number(cell) for cell in chain(*boxes)]
+        return as_grid(map(read_number, row) for row in boxes)
     except Unreadable:
-        return None
+        return ()
 
 
 def _refolded(boxes: Boxes, like: Value) -> Boxes | None:
@@ -82,7 +83,8 @@ def split_grid(text: str, part: Part) -> Boxes:
         ways = [way for n, way in enumerate(ways) if way not in ways[:n] and _numbers(way)]
     for known in (part.answer, *[wrong.answer for wrong in part.wrong]):
         for way in ways:
-            if (boxes := _refolded(way, known)) and _numbers(boxes) == cells(known):
+            boxes = _refolded(way, known)
+            if boxes and (grid := _numbers(boxes)) and credit(grid, known, part.tolerance) == 1:
                 return boxes
     fitting = [boxes for way in ways if (boxes := _refolded(way, part.answer))]
     spaced = commas and len(ways) > 1 and " " in joined

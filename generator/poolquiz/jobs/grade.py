@@ -123,7 +123,7 @@ def _summary(folder: Path, grades: Sequence[Grade], review: Sequence[ReviewItem]
     marked = sum(grade.score is not None for grade in grades)
     lines = [f"Marked {marked} of {len(grades)}."]
     if marked < len(grades):
-        lines[0] += f" With nothing handed in, and so an empty score: {len(grades) - marked}."
+        lines[0] += f" No work was found for {len(grades) - marked}, whose score is left empty."
     if review:
         urgent = sum(item.open for item in review)
         advice = f", of which {urgent} may change a mark" if urgent else ""
@@ -147,12 +147,12 @@ def grade(
     manifest = read_manifest(folder)
     if manifest.purpose != "worksheet":
         raise InputError(f"{folder} holds no worksheets; only those are graded here")
-    if fresh and not paths:
-        raise InputError("to start afresh, give the responses to grade")
     engine, directory = engine_for(HTML, manifest.quiz.templates), Directory(manifest)
     with locked(folder / "instructor"), Spool() as spool:
         before = read_ledger(folder)
         ledger = _with_responses(Ledger() if fresh else before, paths, directory)
+        if fresh and not ledger.submissions:
+            raise InputError("to start afresh, give the responses to grade; none were found")
         register = Register(engine, directory)
         for submission in ledger.submissions:
             register.add(submission)
