@@ -1,0 +1,228 @@
+"""Files, folders, zips and tables, and whose they are."""
+
+import json
+import zipfile
+
+import pytest
+
+from poolquiz import InputError, grade, read_manifest
+from poolquiz.grading.blank_table import blank_table
+from tests.grading.classes import (
+    ADA,
+    ADA_RIGHT,
+    BRAM,
+    BRAM_RIGHT,
+    PARTS,
+    RUN,
+    answered,
+    kinds,
+    read_csv,
+    save_response,
+    save_table,
+    scores,
+)
+
+TITLES = [f"{part}. What is it?" for part in PARTS]
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    save_response(tmp_path / "inbox/ada.json", RUN, ADA, answered(ADA_RIGHT))
+    return tmp_path / "inbox"
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_an_lms_zip_with_folders_litter_and_a_zip_inside(run, tmp_path, inbox):
+    bram = save_response(tmp_path / "b.json", RUN, BRAM, answered(BRAM_RIGHT[:3]))
+    files = {
+        "Ada Quill_77_assignsubmission_file_/answers.json.txt": (inbox / "ada.json").read_bytes(),
+        "fenwick_102_9.zip": zipped(
+            tmp_path / "own.zip", {"b.json": bram.read_bytes()}
+        ).read_bytes(),
+        "__MACOSX/._answers.json": b"\0\5",
+        ".DS_Store": b"\0",
+    }
+    graded = grade(run, zipped(tmp_path / "submissions.zip", files))
+    assert (scores(graded), kinds(graded)) == ([11, 4, None], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_response_file_saved_again_by_an_editor(run, inbox, encoding):
+    (inbox / "ada.json").write_text((inbox / "ada.json").read_text(), encoding)
+    assert scores(grade(run, inbox)) == [11, None, None]
+
+
+def response(**fields):
+    return json.dumps({"format": 1, "run": RUN, "sheet": BRAM, "answers": {}} | fields).encode()
+
+
+BAD_FILES = {
+    "cut.json": (response()[:30], "damaged"),
+    "deep.json": (b"[" * 100_000, "damaged"),
+    "empty.json": (b"", "is empty"),
+    "other.json": (b"[1]", "not a response file"),
+    "newer.json": (response(format=2), "format 2"),
+    "old.json": (response(run="Q2AAAA"), "another run"),
+    "who.json": (response(sheet="Z9ZZZZ"), "Z9ZZZZ"),
+    "worksheet.html": (b"<!DOCTYPE html>", "neither"),
+    "bad.zip": (b"PK\3\4", "damaged zip"),
+    "notes.csv": (b"a,b\n1,2\n", "no column"),
+    "grades.csv": (b"code,id,name,score,out_of,1a\nG3PQ99,,,1,11,1\n", "marks, not answers"),
+    "twice.csv": (b"code,1b,1b\nG3PQ99,4,5\n", "two columns"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_listed_and_stops_nobody(run, inbox, name):
+    content, cause = BAD_FILES[name]
+    (inbox / name).write_bytes(content)
+    assert scores(grade(run, inbox)) == [11, None, None]
+    (item,) = read_csv(run / "instructor/review.csv")
+    assert item["source"] == f"inbox/{name}"
+    assert cause in item["cause"]
+    assert item["action"].startswith("Not graded")
+    assert len(grade(run).review) == 1
+    (inbox / name).unlink()
+    assert not grade(run, inbox).review
+
+
+def test_a_zip_over_the_limit_is_refused_and_nothing_is_written(run, tmp_path):
+    with pytest.raises(InputError, match="limit of 50 MB"):
+        grade(run, zipped(tmp_path / "big.zip", {"a.json": bytes(50_000_001)}))
+    assert [path.name for path in (run / "instructor").iterdir()] == ["manifest.json"]
+
+
+@pytest.mark.parametrize("typed", ["7" * 10_001, [["7"] * 200] * 200, [["7" * 50] * 15] * 15])
+def test_an_answer_over_the_limit_is_unreadable(run, tmp_path, typed):
+    file = save_response(tmp_path / "a.json", RUN, ADA, answered(ADA_RIGHT, {"1c": typed}))
+    graded = grade(run, file)
+    assert scores(graded)[0] == 9
+    assert "too long" in graded.review[0].cause
+
+
+def test_the_blank_table_filled_in(run, tmp_path):
+    header, ada, *others = blank_table(read_manifest(run)).decode("utf-8-sig").splitlines()
+    assert header == "code,id,name,1a,1b,1c,2a,2b,3a,3b"
+    table = tmp_path / "responses.csv"
+    table.write_text("\n".join([header, ",".join([ada.rstrip(","), *ADA_RIGHT]), *others]), "utf-8")
+    graded = grade(run, table)
+    assert (scores(graded), kinds(graded)) == ([11, None, None], [])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "notes"),
+    [
+        (["Sheet code"], [" s4p 55a"], []),
+        (["Student ID"], ["00123"], []),
+        (["id"], ["123"], []),
+        (["Adresse e-mail"], ["Ada@Example.edu"], []),
+        (["Correo"], ["ada@example.edu"], []),
+        (["First name", "Last name"], ["ada", "QUILL"], []),
+        (["Course code", "Your name"], ["CS4770", "Ada Quill"], []),
+        (["code", "email"], [ADA, "private@example.org"], []),
+        (["code", "id"], ["S4PSSA", "00123"], ["mistyped_code"]),
+        (["id", "name"], ["999", "Ada Quill"], ["by_name"]),
+    ],
+)
+def test_a_row_finds_its_student(run, tmp_path, columns, cells, notes):
+    rows = ["Quiz 1a"], [], [*columns, *TITLES], [], [*cells, *ADA_RIGHT]
+    graded = grade(run, save_table(tmp_path / "t.csv", *rows))
+    assert (scores(graded), kinds(graded)) == ([11, None, None], notes)
+
+
+@pytest.mark.parametrize(
+    ("code", "id", "kind"),
+    [
+        (BRAM, "00123", "two_students"),
+        ("Z9ZZZZ", "00123", "unknown_sheet"),
+        ("", "999", "unknown_student"),
+        ("", "", "unknown_student"),
+    ],
+)
+def test_a_doubtful_row_is_given_to_nobody(run, tmp_path, code, id, kind):
+    table = save_table(tmp_path / "t.csv", ["code", "id", *PARTS], [code, id, *ADA_RIGHT])
+    graded = grade(run, table)
+    assert (scores(graded), kinds(graded)) == ([None] * 3, [kind])
+    assert graded.review[0].source == "t.csv, row 2"
+
+
+@pytest.mark.parametrize(
+    ("early", "late"),
+    [
+        ("2027/03/01 9:59:00 AM GMT+1", "2027/03/01 1:05:00 PM GMT+1"),
+        ("3/1/2027 9:59:00", "3/1/2027 10:05:00"),
+        ("28.02.2027 23:00", "01.03.2027 08:00"),
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_in_a_google_form_the_latest_row_counts(run, tmp_path, early, late, step):
+    header = ["Timestamp", "Email Address", "Score", *TITLES, "1a. What is it? [Score]"]
+    rows = [
+        [early, "ada@example.edu", "0 / 0", *ADA_RIGHT, "-- / 0"],
+        [late, "ada@example.edu", "0 / 0", *ADA_RIGHT[:2]],
+    ]
+    graded = grade(run, save_table(tmp_path / "form.csv", header, *rows[::step]))
+    assert (scores(graded), kinds(graded)) == ([2, None, None], ["repeated"])
+    assert "would score 11" in graded.review[0].action
+
+
+def test_the_id_of_a_microsoft_form_is_not_a_students(run, tmp_path):
+    header = ["ID", "Start time", "Completion time", "Email", "Name", *TITLES, "Points - 1a"]
+    row = ["101", "3/1/27 9:00:00", "3/1/27 9:30:00", "bram@example.edu", "Bram", *BRAM_RIGHT, "0"]
+    graded = grade(run, save_table(tmp_path / "form.csv", header, row))
+    assert (scores(graded), kinds(graded)) == ([None, 11, None], [])
+
+
+def test_missing_and_surplus_columns_are_listed_once(run, tmp_path):
+    rows = ["code", "Q1(a)", "1B", "9z", "9a"], [ADA, "2x2", "4", "", "1"], [BRAM, "2x2"]
+    graded = grade(run, save_table(tmp_path / "t.csv", *rows))
+    assert scores(graded) == [2, 1, None]
+    assert [item.cause for item in graded.review] == [
+        "The table has no column for 1c, 2a, 2b, 3a, 3b.",
+        "The sheet has no part 9a.",
+    ]
+
+
+def test_students_who_share_a_sheet_are_told_apart(shared_run, tmp_path):
+    students = [
+        {"name": "Kim Reed", "id": "1"},
+        {"name": "Kim Reed", "id": "2"},
+        {"name": "Lou Marsh", "id": "2"},
+        {},
+        {},
+        {"name": "reed, kim", "id": "1"},
+    ]
+    for n, student in enumerate(students):
+        answers = answered(ADA_RIGHT[: n + 1])
+        save_response(tmp_path / f"in/{n}.json", RUN, ADA, answers, **student)
+    graded = grade(shared_run, tmp_path / "in")
+    assert [(g.name, g.id, g.score) for g in graded.grades] == [
+        ("Kim Reed", "1", 10),
+        ("Kim Reed", "2", 2),
+        ("Lou Marsh", "2", 4),
+        ("in/3.json", "", 6),
+        ("in/4.json", "", 8),
+    ]
+    assert sorted(kinds(graded)) == ["lookalike", "lookalike", "nameless", "nameless", "repeated"]
+    assert len(list((shared_run / "instructor/feedback").iterdir())) == 5
+
+
+def test_the_only_sheet_needs_no_code(shared_run, tmp_path):
+    rows = ["Name", *PARTS], ["Kim", *ADA_RIGHT], ["Lou", *ADA_RIGHT]
+    assert scores(grade(shared_run, save_table(tmp_path / "t.csv", *rows))) == [11, 11]
+
+
+def test_the_command_line(cli, run, inbox):
+    done = cli("grade", "run", "inbox")
+    assert done.returncode == 0
+    assert "Marked 1 of 3." in done.stdout
+    for arguments, message in (("run", "typo"), "no file or folder"), (("inbox",), "not a run"):
+        failed = cli("grade", *arguments)
+        assert (failed.returncode, failed.stderr.count("\n")) == (2, 1)
+        assert message in failed.stderr

@@ -1,0 +1,184 @@
+"""Late work, corrections, retakes and overrides. No earlier mark or edit may be lost."""
+
+import pytest
+from msgspec.structs import replace
+
+from poolquiz import InputError, grade, read_manifest
+from tests.grading.classes import (
+    ADA,
+    ADA_RIGHT,
+    BRAM,
+    BRAM_RIGHT,
+    PARTS,
+    RUN,
+    answered,
+    kinds,
+    read_csv,
+    save_response,
+    save_run,
+    save_table,
+    scores,
+)
+
+HEADER = ["code", *PARTS]
+
+
+def contents(run):
+    return {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
+
+
+def override(run, *rows):
+    save_table(run / "instructor/overrides.csv", ["student", "part", "marks", "comment"], *rows)
+
+
+@pytest.fixture
+def ada(tmp_path):
+    """9 marks, and an unreadable 2b."""
+    answers = answered(ADA_RIGHT, {"2b": "4-Mar"})
+    return save_response(tmp_path / "ada.json", RUN, ADA, answers)
+
+
+def test_late_work_adds_to_the_earlier(run, tmp_path, ada):
+    grade(run, ada)
+    ada.unlink()
+    late = save_response(ada, RUN, BRAM, answered(BRAM_RIGHT))
+    assert scores(grade(run, late)) == [9, 11, None]
+    assert scores(grade(run, late, fresh=True)) == [None, 11, None]
+    assert len(list((run / "instructor/feedback").iterdir())) == 1
+
+
+def test_a_late_table_under_the_same_name_loses_nobody(shared_run, tmp_path):
+    for name in "Kim", "Lou":
+        table = save_table(tmp_path / "t.csv", ["name", *PARTS], [name, *ADA_RIGHT])
+        graded = grade(shared_run, table)
+    assert (scores(graded), kinds(graded)) == ([11, 11], ["withdrawn"])
+
+
+def test_grading_the_same_files_again_changes_no_byte(run, tmp_path, ada):
+    files = [ada, save_table(tmp_path / "t.csv", HEADER, [BRAM, *BRAM_RIGHT])]
+    grade(run, files)
+    before = contents(run)
+    grade(run, files)
+    grade(run)
+    assert contents(run) == before
+
+
+def test_a_corrected_table_replaces_its_rows(run, tmp_path):
+    table = save_table(tmp_path / "t.csv", HEADER, [ADA, "2x2", "x"], ["G3PQ9", *BRAM_RIGHT])
+    assert kinds(grade(run, table)) == ["unknown_sheet", "unreadable"]
+    graded = grade(run, save_table(table, HEADER, [BRAM, *BRAM_RIGHT], [ADA, "", "4"]))
+    assert (scores(graded), kinds(graded)) == ([1, 11, None], [])
+
+
+def test_a_corrected_name_leaves_no_second_student(shared_run, tmp_path):
+    for name in "Luo", "Lou":
+        rows = ["name", *PARTS], ["Kim", *ADA_RIGHT], [name, *ADA_RIGHT]
+        graded = grade(shared_run, save_table(tmp_path / "t.csv", *rows))
+    assert [grade.name for grade in graded.grades] == ["Kim", "Lou"]
+
+
+def test_one_cell_of_a_table_corrects_a_response_file(run, tmp_path, ada):
+    table = save_table(tmp_path / "t.csv", HEADER, [ADA, "", "", "", "", ADA_RIGHT[4]])
+    for files in [ada, table], [ada]:
+        graded = grade(run, files)
+        assert (scores(graded)[0], kinds(graded)) == (11, ["completed"])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_file_saved_last_counts_whenever_it_arrives(run, tmp_path, step):
+    files = [
+        save_response(tmp_path / "a", RUN, ADA, answered(ADA_RIGHT), "2027-03-01T10:00:00+02:00"),
+        save_response(tmp_path / "b", RUN, ADA, {"1b": "4"}, "2027-03-01T09:00:00Z"),
+        save_response(tmp_path / "c", RUN, ADA, {"1b": ""}, "2027-03-02T09:00:00Z"),
+    ]
+    for file in files[::step]:
+        graded = grade(run, file)
+    assert (scores(graded)[0], kinds(graded)) == (1, ["repeated", "repeated"])
+
+
+def test_a_file_with_no_answers_is_0_but_not_silently(run, tmp_path):
+    graded = grade(run, save_response(tmp_path / "a.json", RUN, ADA, {"1a": ["", ""]}))
+    assert (scores(graded), kinds(graded)) == ([0, None, None], ["empty"])
+
+
+def test_a_retake_counts_once_it_is_handed_in(run, tmp_path, ada):
+    manifest = read_manifest(run)
+    first, bram, _ = manifest.sheets
+    retake = replace(bram, code="R2TAKA", student=first.student, attempt=2)
+    save_run(run, replace(manifest, sheets=(*manifest.sheets, retake)))
+    assert [(g.code, g.score) for g in grade(run, ada).grades][:1] == [(ADA, 9)]
+    row = ["00123", "", "", *BRAM_RIGHT[2:5]]
+    graded = grade(run, save_table(tmp_path / "t.csv", ["id", *PARTS], row))
+    assert (graded.grades[0].code, scores(graded)) == ("R2TAKA", [6, None, None])
+    assert kinds(graded) == ["which_attempt", "retake"]
+    assert "scored 9" in graded.review[1].action
+    assert read_csv(run / "instructor/canvas-grades.csv")[1]["Pooling check J8AXCA"] == "6"
+    override(run, ["00123", "1a", "1"])
+    with pytest.raises(InputError, match=f"{ADA} or R2TAKA"):
+        grade(run)
+
+
+def test_unreadable_is_not_0_and_an_override_settles_it_for_good(run, tmp_path, ada):
+    assert kinds(grade(run, ada)) == ["unreadable"]
+    assert read_csv(run / "instructor/grades.csv")[0]["2b"] == "unreadable"
+    override(run, ["ada@example.edu", "2B", "1,5", "Seen on paper"], ["Åsa Lindqvåg", "total", "8"])
+    written = (run / "instructor/overrides.csv").read_bytes()
+    late = save_response(tmp_path / "b.json", RUN, BRAM, answered(BRAM_RIGHT))
+    grade(run, late)
+    graded = grade(run, [ada, late], fresh=True)
+    assert (scores(graded), kinds(graded)) == ([10.5, 11, 8], [])
+    assert (run / "instructor/overrides.csv").read_bytes() == written
+    assert "Seen on paper" in (run / "instructor" / graded.grades[0].feedback).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (["nobody", "1a", "1"], "'nobody' is not"),
+        ([ADA, "9a", "1"], "'9a' is not a part"),
+        ([ADA, "1a", "2"], "from 0 to 1"),
+        ([ADA, "1a", ""], "not a number"),
+        (["00123", "1b", "0"], "another mark"),
+    ],
+)
+def test_a_bad_override_names_its_row_and_changes_nothing(run, ada, row, message):
+    grade(run, ada)
+    override(run, [ADA, "1b", "1"], row)
+    before = contents(run)
+    with pytest.raises(InputError, match=f"row 3: .*{message}"):
+        grade(run, ada)
+    assert contents(run) == before
+
+
+def test_an_edited_result_is_kept_beside_the_new_one(run, ada):
+    grade(run, ada)
+    for n in 1, 2:
+        (run / "instructor/grades.csv").write_text(f"edit {n}")
+        assert f"grades-edited-{n}.csv" in grade(run).notes[-1]
+    assert (run / "instructor/grades-edited-1.csv").read_text() == "edit 1"
+    assert read_csv(run / "instructor/grades.csv")[0]["score"] == "9"
+
+
+def test_an_interrupt_leaves_the_earlier_results(run, tmp_path, ada):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    grade(run, ada)
+    before = contents(run)
+    with pytest.raises(KeyboardInterrupt):
+        grade(run, save_response(tmp_path / "b.json", RUN, BRAM, {}), progress=interrupt)
+    assert contents(run) == before
+
+
+def test_damaged_stored_submissions_are_never_written_over(run, ada):
+    (run / "instructor/submissions.json").write_text('{"format": 1, "subm')
+    with pytest.raises(InputError, match="damaged"):
+        grade(run, ada)
+
+
+def test_starting_afresh_from_an_empty_folder_forgets_nothing(run, tmp_path, ada):
+    grade(run, ada)
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match="none were found"):
+        grade(run, tmp_path / "empty", fresh=True)
+    assert scores(grade(run))[0] == 9
