@@ -100,7 +100,7 @@ def identity(student: Student) -> str:
 def find_student(wanted: str, sheets: Sequence[Sheet]) -> Student:
     """By sheet code, by any id, or by name."""
     text = wanted.strip().casefold()
-    named = [(sheet.code, sheet.student) for sheet in sheets if sheet.student]
+    named = [(sheet.code, sheet.student) for sheet in sheets if sheet.student and text]
     found = (
         {student: code for code, student in named if code.casefold() == text}
         or {student: code for code, student in named if student.id.casefold() == text}

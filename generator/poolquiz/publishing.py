@@ -145,7 +145,7 @@ class Spool:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             with (root / name).open("wb") as file:
                 file.write(self._store.read(size))
-                if name == MANIFEST:  # the one file that cannot be made again
+                if name.endswith(".json"):  # records, unlike pages, cannot be made again
                     file.flush()
                     os.fsync(file.fileno())
         return root

@@ -42,7 +42,7 @@ def _blackboard(title: str, out_of: str, marks: Marks) -> Table:
 
 
 def _brightspace(title: str, out_of: str, marks: Marks) -> Table:
-    title = re.sub(r'\s*[/"*<>+=|,%]\s*', " ", title).strip()  # not allowed in a grade item's name
+    title = re.sub(r'[\s/"*<>+=|,%]+', " ", title).strip()  # not allowed in a grade item's name
     keys = {
         heading: field
         for heading, field in (("OrgDefinedId", "sis_id"), ("Username", "username"))

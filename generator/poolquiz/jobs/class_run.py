@@ -147,8 +147,9 @@ def _write(
     replaced = [path for path, _ in records if path in (MANIFEST, RESPONSES)]
     replaced += handout.overviews()
     replaced += [path for sheet in added for path in handout.all_paths_of(sheet)]
+    printed = [s for s in manifest.sheets if not kept.issuperset(handout.all_paths_of(s))]
     with Spool() as spool:
-        spool.fill(handout.files(progress, kept), verify=list(manifest.problems()))
+        spool.fill(handout.files(progress, kept), verify=[p for s in printed for p in s.problems])
         spool.fill(records)
         paths = spool.write(folder, replaced, lambda: _check_unchanged(folder, before))
     if stored.sheets and added and handout.first_pages:

@@ -16,6 +16,7 @@ RESPONSES = "instructor/responses.csv"
 ALL_SHEETS = "instructor/all-sheets.pdf"
 KEY = "instructor/key"
 _PAGES = worksheet_page, key_page
+_BATCH = 10
 
 
 class Handout:
@@ -71,12 +72,18 @@ class Handout:
             return files, [key_entry(manifest, sheet, ending) for ending in entries]
 
         with forked(render, manifest.sheets, CORES * (count > 3)) as rendered:
-            for sheet, (files, texts) in zip(manifest.sheets, rendered, strict=True):
-                yield from files
+            batch: list[File] = []
+            for number, sheet in enumerate(manifest.sheets, start=1):
+                files, texts = next(rendered)
+                batch += files
                 for by_code, text in zip(entries.values(), texts, strict=True):
                     by_code[sheet.code] = text
+                if number % _BATCH == 0 or number == count:
+                    # Typst soon forgets a layout, so it reuses more when like follows like.
+                    yield from sorted(batch, key=lambda file: file[0].startswith(KEY))
+                    batch.clear()
                 if progress:
-                    progress("Sheets", self._numbers[sheet.code], count)
+                    progress("Sheets", number, count)
         for ending, by_code in entries.items():
             for volume in key_volumes(manifest, by_code, ending):
                 yield f"{KEY}.{ending}", volume

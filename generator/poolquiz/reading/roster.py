@@ -22,10 +22,13 @@ LONGEST_CELL = 200
 
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(\d+)$""")
+_DRESSED_ID = re.compile(r"""^="(.*)"$|^'(\d+)$|^(\d+)\.0$""")  # as spreadsheets leave one
+_RULE = re.compile(r"[-–—=_*`~.# ]*")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+?\d+|\dE\+\d+", re.IGNORECASE)
 _CANVAS_EXTRA = re.compile(r"points possible|muted|manual posting.*", re.IGNORECASE)
-_SUMMARY = re.compile(r"((grand|class|overall) )?(totals?|average|count)\b[\W\d]*(students)?", re.I)
+_NO_NAME = re.compile(
+    r"names?|((grand|class|overall) )?(totals?|average|count)\b[\W\d]*(students)?", re.IGNORECASE
+)
 _LISTED = 5
 
 
@@ -96,9 +99,9 @@ def _student_rows(
         if not row or row == layout.header:
             continue
         student = _student(f"{source}, row {number}", row, layout, lms)
-        if not student.name or (not student.id and _CANVAS_EXTRA.fullmatch(student.name)):
+        if _RULE.fullmatch(student.name) or _CANVAS_EXTRA.fullmatch(student.name):
             continue
-        if _is_stand_in(student, lms) or _SUMMARY.fullmatch(student.name):
+        if _is_stand_in(student, lms) or _NO_NAME.fullmatch(student.name):
             left_out.append(f"row {number} ({student.name})")
         else:
             yield number, student
@@ -121,7 +124,7 @@ def _student(where: str, row: Row, layout: Layout, lms: Lms | None) -> Student:
             _check_cell(where, cell)
         text = _GAPS.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell))).strip()
         if field in ID_FIELDS:
-            text = _KEPT_AS_TEXT.sub(r"\1\2", text.lstrip("#") if lms == "brightspace" else text)
+            text = _DRESSED_ID.sub(r"\1\2\3", text.lstrip("#") if lms == "brightspace" else text)
             text = "" if text.casefold() in ("-", "n/a") else text
         fields[field] = text
     identifier = next(filter(None, map(fields.get, ID_FIELDS)), "")
@@ -129,6 +132,7 @@ def _student(where: str, row: Row, layout: Layout, lms: Lms | None) -> Student:
     # Beside a column of first or last names, "Name" may be the whole name or its other half.
     if not whole or not ((first and last) or set(f"{first} {last}".split()) <= _words(whole)):
         whole = " ".join(filter(None, (first, whole, last)))
+    whole = "" if _RULE.fullmatch(whole) else whole
     fields["name"] = whole or fields.get("username") or identifier
     return replace(Student(identifier, ""), **fields)
 

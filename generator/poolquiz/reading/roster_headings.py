@@ -34,7 +34,7 @@ _HEADINGS = {
 _ANOTHER_ID = re.compile(
     r"\bid\b|^(student|matri|roll|reg|enrol|candidate|admission).*(\bno|nr|num|number|id)\W*$"
 )
-_NOT_THE_STUDENT = re.compile(r"\b(course|class|section|group|integration)\b|[(\[|]")
+_NOT_THE_STUDENT = re.compile(r"\b(course|class|section|group|integration)\b|\(\d+\)|[\[|]")
 
 
 def _plain(heading: str) -> str:
@@ -68,7 +68,8 @@ def columns_of(header: Row) -> dict[str, int]:
 
 def _is_canvas(header: Row) -> bool:
     headings = set(map(_plain, header))
-    return {"id", "sisloginid"} <= headings or {"id", "sisuserid"} <= headings
+    with_sis = "id" in headings and bool({"sisloginid", "sisuserid"} & headings)
+    return with_sis or header[:3] == ["Student", "ID", "Section"]
 
 
 def lms_of(header: Row, columns: Mapping[str, int]) -> Lms | None:

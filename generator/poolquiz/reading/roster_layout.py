@@ -11,6 +11,7 @@ from poolquiz.reading.table import Row, Table, cell_at
 from poolquiz_solutions.errors import InputError
 
 NAME_FIELDS = "first_name", "name", "last_name"
+_TITLE = re.compile(r"[\d:]|\b(class|course|list|roster)\b", re.IGNORECASE)
 _ROWS_SEARCHED = 50
 _COLUMNS_SEARCHED = 50
 
@@ -58,10 +59,12 @@ def _header_index(table: Table) -> int | None:
     sample = [table[index] for index in top]
     best = max(top, key=lambda index: len(columns_of(table[index])))
     known = columns_of(table[best])
-    # One known word further down a list of names is somebody's name.
-    if len(known) > 1 or (known and len(table[best]) > len(table[top[0]])):
-        return best
-    if known and top.index(best) < 4:
+    above = sample[: top.index(best)]
+    # A lone known word further down is a header only if what is above it cannot be students.
+    titled = not table[best - 1] or all(
+        len(row) < len(table[best]) or _TITLE.search(row[0]) for row in above
+    )
+    if len(known) > 1 or (known and (not above or (titled and len(above) < 4))):
         return best
     # A header in unknown words has words where the other rows have addresses or numbers.
     marked = _columns_like(_is_email, sample) or _columns_like(_is_number, sample)

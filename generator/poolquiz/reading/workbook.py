@@ -13,9 +13,12 @@ from poolquiz.reading.leading_zeros import with_zeros_kept
 from poolquiz.reading.table import DateCell, Table
 from poolquiz.reading.text import LARGEST_INPUT
 from poolquiz_solutions.errors import InputError
+from poolquiz_solutions.exact import Pair
 
 MOST_CELLS = 10_000_000  # from A1 to the last filled row and column, all of which take memory
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})[^<>]*(?<!/)>""")
+_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})[^<>]*(?<!/)>""")
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?![-\w])([^<>]*)>")
+_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,20})""")
 
 
 def read_workbook(name: str, content: bytes) -> list[Table]:
@@ -28,7 +31,7 @@ def read_workbook(name: str, content: bytes) -> list[Table]:
         tables = []
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 _check_cells(name, last_row + 1, last_column + 1)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
@@ -43,11 +46,33 @@ def read_workbook(name: str, content: bytes) -> list[Table]:
 def _check_size(name: str, archive: ZipFile) -> None:
     if sum(entry.file_size for entry in archive.infolist()) > LARGEST_INPUT:
         raise InputError(f"{name} unpacks to more than the limit of {LARGEST_INPUT // 10**6} MB")
-    for entry in archive.infolist():
-        if entry.filename.endswith(".xml") and (cells := _FILLED_CELL.findall(archive.read(entry))):
-            letters = max({column for column, _ in cells}, key=lambda text: (len(text), text))
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-            _check_cells(name, max(int(row) for _, row in cells), width)
+    for path in archive.namelist():
+        if path.endswith(".xml"):
+            extent = _ods_extent if path == "content.xml" else _xlsx_extent
+            _check_cells(name, *extent(archive.read(path)))
+
+
+def _xlsx_extent(sheet: bytes) -> Pair:
+    cells = _XLSX_CELL.findall(sheet) or [(b"A", b"1")]
+    letters = max({column for column, _ in cells}, key=lambda text: (len(text), text))
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+    return max(int(row) for _, row in cells), width
+
+
+def _ods_extent(content: bytes) -> Pair:
+    """One element may stand for any number of equal rows or cells."""
+    row = column = height = width = 0
+    for tag in _ODS_TAG.finditer(content):
+        times = int(repeat[1]) if (repeat := _ODS_REPEAT.search(tag[2])) else 1
+        if not tag[1]:  # a new sheet
+            row = 0
+        elif tag[1] == b"-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in tag[2]:
+                height, width = max(height, row), max(width, column)
+    return height, width
 
 
 def _check_cells(name: str, rows: int, columns: int) -> None:
