@@ -20,6 +20,15 @@ class Table(Struct, frozen=True):
     longest: int  # characters in the longest cell
     header: Sequence[Markup] = ()  # present for a table of layers, absent for a grid
 
+    @property
+    def cell_width(self) -> float:
+        """In points, as printed. For a table of layers, an average."""
+        return 43 if self.header else max(17, round(self.longest * 4.9 + 6, 1))
+
+    @property
+    def width(self) -> float:
+        return self.cell_width * len(self.rows[0])
+
 
 class Prompt(Struct, frozen=True):
     id: str
