@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from datetime import date
 
 import pytest
 
@@ -21,6 +22,7 @@ from tests.grading.classes import (
     save_table,
     scores,
 )
+from tests.workbooks import ods, xlsx
 
 TITLES = [f"{part}. What is it?" for part in PARTS]
 
@@ -226,3 +228,13 @@ def test_the_command_line(cli, run, inbox):
         failed = cli("grade", *arguments)
         assert (failed.returncode, failed.stderr.count("\n")) == (2, 1)
         assert message in failed.stderr
+
+
+@pytest.mark.parametrize("workbook", [xlsx, ods])
+def test_a_fraction_that_a_workbook_made_a_date_is_listed(run, tmp_path, workbook):
+    rows = [["id", *PARTS], [123, "2x2", date(2027, 3, 4), *ADA_RIGHT[2:]], [124, "2x2", 4]]
+    table = tmp_path / f"t.{workbook.__name__}"
+    table.write_bytes(workbook([["Notes"]], rows))
+    graded = grade(run, table)
+    assert (scores(graded), kinds(graded)) == ([10, 2, None], ["unreadable"])
+    assert "is a date" in graded.review[0].cause

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from random import Random
 
 import pytest
 
@@ -142,3 +143,36 @@ def test_every_scenario_is_graded_from_boxes_and_from_text(tmp_path, level):
         for part, mark in zip(parts_of(sheet), grade.parts, strict=True):
             if part.wrong and mark.result != "followed":
                 assert set(part.wrong[0].mistakes) <= set(mark.mistakes)
+
+
+def test_whatever_is_typed_every_student_gets_a_score_within_the_marks(tmp_path):
+    manifest = draw_versions(every_scenario(), "noise", "worksheet", 1)
+    (sheet,), rng = manifest.sheets, Random(1)
+    odd = [
+        "",
+        "0",
+        "1",
+        "2",
+        "3",
+        "-1",
+        "1/3",
+        "2,5",
+        "1,000",
+        "9e99",
+        "1e-99",
+        "1/0",
+        "b",
+        "\ud800",
+    ]
+
+    def noise():
+        rows = [rng.choices(odd, k=rng.randint(0, 4)) for _ in range(rng.randint(1, 3))]
+        text = ";".join(rng.choice(" ,x").join(row) for row in rows)
+        return rng.choice([rows, rows[0], text, rng.choice(odd), None, 2.5, {"a": [1]}])
+
+    for n in range(60):
+        answers = {part.id: noise() for part in parts_of(sheet)}
+        save_response(tmp_path / f"in/{n}.json", manifest.code, sheet.code, answers, id=str(n))
+    graded = poolquiz.grade(save_run(tmp_path / "run", manifest), tmp_path / "in")
+    assert len(graded.grades) == 60
+    assert all(0 <= score < sheet.points for score in scores(graded))

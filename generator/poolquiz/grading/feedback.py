@@ -105,7 +105,7 @@ def _part_feedback(
     if answer is None or (mark.unreadable and isinstance(typed, str)):
         given = Shown(excerpt(typed)) if excerpt(typed) else None
     else:
-        boxes = () if isinstance(typed, str) else placed(part, typed)
+        boxes = placed(part, typed) if part.kind == "grid" and isinstance(typed, list) else ()
         given = show(answer, part.answer if own is None else own, boxes)
     unexplained = mark.result == "partly" and not mark.mistakes
     suspected = _suspected(part, answer) if unexplained and answer is not None else []
