@@ -20,6 +20,7 @@ from poolquiz_solutions.given import Given
 TRIAL_DRAWS = 150
 MOST_DRAWS = 20_000
 MOST_REPEATS = 200
+MOST_DULL = 20  # the pins may allow nothing better
 _PLAIN_SIZES = (2, 3, 4, 5, 1)
 # Where the quiz file's key differs from the field that it sets.
 _KEY_NAMES = {"input": "grid", "target": "output", "same": "padding"}
@@ -44,6 +45,12 @@ def _describe(pins: dict[str, object]) -> str:
     )
 
 
+def _is_dull(problem: Problem) -> bool:
+    """A grid of equal values, or one that repeats another part's, is right by luck too often."""
+    grids = [cells(part.answer) for part in problem.parts if part.kind == "grid"]
+    return any(len(set(grid)) == 1 < len(grid) or grids.count(grid) > 1 for grid in grids)
+
+
 class Drawer:
     """Draws problem `number` of every sheet."""
 
@@ -56,12 +63,16 @@ class Drawer:
 
     def draw(self, rng: Rng, wanted: Callable[[Given], bool]) -> Problem | None:
         """A problem whose givens are wanted, or None if there seems to be none left."""
-        repeats = 0
+        repeats = dull = 0
         for _ in range(MOST_DRAWS):
             try:
                 given = self._givens(rng, self.brief)
                 if wanted(given):
-                    return self._problem(given, rng)
+                    problem = self._problem(given, rng)
+                    if self.brief.pins.input or dull == MOST_DULL or not _is_dull(problem):
+                        return problem
+                    dull += 1
+                    continue
             except InputError:
                 continue
             if (repeats := repeats + 1) == MOST_REPEATS:

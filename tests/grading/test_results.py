@@ -51,7 +51,7 @@ def test_feedback_labels_each_result_and_names_the_mistake(run):
     assert "Your answer 9 −8 (wrong) Right answer 9 −1 You took the largest magnitude" in said["2a"]
     assert "Right 2 / 2" in said["2b"]
     assert "Blank 0 / 1" in said["3b"]
-    assert "Right answer C. neither of the two" in said["3b"]
+    assert "Right answer C. Both are read." in said["3b"]
     assert "format-1" not in page(run, grade.feedback)  # the seed
 
 
@@ -60,7 +60,7 @@ def test_feedback_does_not_pretend_to_know_the_cause(run, tmp_path):
     file = save_response(tmp_path / "a.json", "", ADA, answered(ADA_RIGHT, changes))
     said = feedback_by_part(run, poolquiz.grade(run, file).grades[0])
     assert "a likely cause. You took the minimum." in said["1c"]
-    assert re.search("More than one mistake.*largest magnitude.*minimum", said["2a"])
+    assert re.search("Any one of these mistakes.*largest magnitude.*minimum", said["2a"])
     assert "Unreadable 1 / 2" in said["2b"]
     assert "<i> (wrong) −4.75" in said["2b"]
 

@@ -67,6 +67,12 @@ def test_variants_take_equal_work_and_carry_equal_points(name, level):
     assert len(set(map(work, drawn(name, level)))) == 1
 
 
+def test_no_grid_answer_is_one_value_repeated(name, level):
+    for problem in drawn(name, level):
+        for values in [cells(part.answer) for part in problem.parts if part.kind == "grid"]:
+            assert len(values) == 1 or len(set(values)) > 1
+
+
 def test_an_answer_ends_within_two_decimals_or_the_rounding_is_stated(name, level):
     for problem in drawn(name, level):
         for part, prompt in zip(problem.parts, statement_of(ENGINE, problem).prompts, strict=True):

@@ -17,7 +17,7 @@ class Format(Struct, frozen=True):
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
 _TYPST = re.compile(r"""[\\#\[\]$*_`<>@~'"]|/(?=/|$)|-(?=[-?\d]|$)|\.(?=\.\.)""")
 _MARKDOWN = re.compile(r"[\\`*_<>|#&~$]|\](?=[(\[:])")
-_BLOCK_START = re.compile(r"^( *(?:\d+(?=[.)](?: |$)))?)([-+=/.)])(?<!^[.)])")
+_BLOCK_START = re.compile(r"^( *(?:\d+(?=[.)](?: |$)))?)([-+=.)]|/(?= ))(?<!^[.)])")
 
 
 def one_line(text: str) -> str:

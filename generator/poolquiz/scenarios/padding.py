@@ -15,13 +15,16 @@ from poolquiz_solutions.quantities.size import OUTPUT_SHAPE
 from poolquiz_solutions.solver.layer import layer_of
 
 # window, output
-USUAL = {"easy": (2, (2, 2)), "medium": (2, (2, 3)), "hard": (3, (2, 2))}
+USUAL = {"easy": (2, (2, 2)), "medium": (2, (2, 3)), "hard": (3, (2, 3))}
+# Along a side with a cell to spare, ceil mode and "same" each change the result.
+SPARE = ((1, 1), (1, 0), (0, 1))
 
 
 def draw(rng: Rng, brief: Brief) -> Given:
     window, output = USUAL[brief.difficulty]
     layer = brief.layer(window, 2, padding=(1, 1))
-    shape = brief.shape(layer, rng.turned(output), spare=(1, 1))
+    spare = rng.choice(SPARE) if brief.difficulty == "hard" else (1, 1)
+    shape = brief.shape(layer, rng.turned(output), spare)
     if brief.convention == "keras":
         layer = brief.layer(window, 2, same=True)
     return layer.but(input=rng.grid(shape, brief.values(-9, 3 if window == 2 else 1)))

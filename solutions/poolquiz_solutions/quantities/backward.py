@@ -130,7 +130,16 @@ def _with_ones(given: Given) -> Given:
     return given.but(upstream=map_grid(lambda _: 1, stated(given.upstream)))
 
 
-_copied = _routed(lambda window, _, g: [(cell, g) for cell in window])
+def _with_shares(given: Given) -> Given:
+    rows = zip(stated(given.upstream), layer_of(given).divisors, strict=True)
+    return given.but(upstream=as_grid(map(ratio, *pair) for pair in rows))
+
+
+def _to_every_cell(window: list[Pair], _: list[Pair], value: Number) -> list[tuple[Pair, Number]]:
+    return [(cell, value) for cell in window]
+
+
+_copied = _routed(_to_every_cell)
 
 MAX_GRAD: Quantity[Grid] = Quantity(
     "max_grad",
@@ -156,9 +165,7 @@ AVG_GRAD: Quantity[Grid] = Quantity(
     _explain_avg,
     mistakes={
         "copied": _copied,
-        "overwritten": _routed(
-            lambda window, _, g: [(cell, ratio(g, len(window))) for cell in window], add=False
-        ),
+        "overwritten": lambda g: _routed(_to_every_cell, add=False)(_with_shares(g)),
         "no_upstream": lambda g: _avg_grad(_with_ones(g)),
         "max_instead": _max_grad,
     },

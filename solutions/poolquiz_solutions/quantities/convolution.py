@@ -109,7 +109,7 @@ CONV_RELU: Quantity[Grid] = Quantity(
 def _explain_pool(given: Given, answer: Grid) -> Worked:
     activated = _activated(given)
     compare = Step("compare", max_equations("Y", activated, pool_layer(given), answer))
-    check = Step("bounded", [bounded(answer, max(flat(activated)))])
+    check = Step("bounded", bounded(answer, max(flat(activated))))
     return Worked([MAX_FORMULA], [compare], check)
 
 
@@ -226,8 +226,9 @@ def _rerouted(change: Callable[[Given], Routes]) -> Callable[[Given], Grid]:
 
 
 def _every_cell(given: Given) -> Routes:
-    layer, upstream = pool_layer(given), stated(given.upstream)
-    return [(cell, upstream[i][j]) for i, j in layer.outputs for cell in layer.window((i, j))]
+    before, layer, upstream = convolved(given), pool_layer(given), stated(given.upstream)
+    routes = [(cell, upstream[i][j]) for i, j in layer.outputs for cell in layer.window((i, j))]
+    return [((r, c), value) for (r, c), value in routes if before[r][c] > 0]
 
 
 KERNEL_GRAD: Quantity[Grid] = Quantity(

@@ -80,11 +80,11 @@ def _explain_overlap(given: Given, answer: int) -> Worked:
     result = substitute(K - S, {K: along.window, S: along.stride})
     first, second = along.positions[:2]
     shared = [cell + along.before + 1 for cell in first if cell in second]
-    count = total([minus(shared[-1], shared[0]), 1])
+    count = [equation(None, total([minus(shared[-1], shared[0]), 1]), answer)] if shared[1:] else []
     return Worked(
         [equation(SHARED, K - S)],
         [Step("subtract", [equation(SHARED, result, answer, cell=0)])],
-        Step("by_columns", [equation(None, count, answer)], {"columns": shared}),
+        Step("by_columns", count, {"columns": shared}),
     )
 
 
@@ -120,9 +120,10 @@ def _explain_border(given: Given, answer: str) -> Worked:
         formula, end = last_cell(along)
         facts = {"direction": direction, "end": end, "size": along.size}
         steps.append(Step("last_window", [equation(LAST, formula, end)], facts))
-    along = layer_of(given).columns
-    left_over = max(along.size - last_cell(along)[1], 0)
-    check = Step("less_than_stride", [ascending(left_over, along.stride - 1)])
+    direction = int(answer != "row")
+    along = layer_of(given).axes[direction]
+    left_over = ascending(minus(along.size, last_cell(along)[1]), minus(along.stride, 1))
+    check = Step("less_than_stride", [left_over], {"direction": direction})
     return Worked([equation(LAST, (N_OUT - 1) * S + K)], steps, check)
 
 

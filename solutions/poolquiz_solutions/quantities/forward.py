@@ -10,14 +10,16 @@ from poolquiz_solutions.formula import (
     ascending,
     equation,
     largest,
+    minus,
     over,
+    product,
     summation,
     total,
 )
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.figures import input_panel, output_panel
 from poolquiz_solutions.quantities.quantity import Quantity
-from poolquiz_solutions.solver.layer import Layer, layer_of
+from poolquiz_solutions.solver.layer import Axis, Layer, layer_of
 from poolquiz_solutions.solver.pooling import avg_pool, max_pool, reduce_windows, winners
 from poolquiz_solutions.worked import Figure, Step, Worked
 
@@ -50,10 +52,27 @@ def placing(layer: Layer) -> Step:
     return Step("place", (), {"rows": rows, "columns": columns, "padded": layer.padded})
 
 
-def _padding(name: str, layer: Layer) -> list[Step]:
+def _same_padding(name: str, along: Axis) -> Equation:
+    reach = total([product(minus(along.count, 1), along.stride), along.reach])
+    needed = minus(reach, along.size)
+    cells = along.before + along.after
+    return equation(Symbol(name), needed if cells else largest([0, needed]), cells)
+
+
+def _padding(name: str, given: Given) -> list[Step]:
+    layer = layer_of(given)
     rows, columns = layer.axes
     sides = (rows.before, rows.after, columns.before, columns.after)
-    return [Step(name, (), {"sides": sides})] if layer.padded else []
+    steps = [Step(name, (), {"sides": sides})] if layer.padded else []
+    if given.same:
+        lines = [_same_padding("rows", rows), _same_padding("columns", columns)]
+        steps.insert(0, Step("same_total", lines, {"shape": layer.output_shape}))
+    return steps
+
+
+def _overhang(layer: Layer) -> list[Step]:
+    beyond = [max(a.positions[-1][-1] + 1 - a.size - a.after, 0) for a in layer.axes]
+    return [Step("overhang", (), {"rows": beyond[0], "columns": beyond[1]})] if any(beyond) else []
 
 
 def max_equations(name: str, grid: Grid, layer: Layer, answer: Grid) -> list[Equation]:
@@ -63,21 +82,21 @@ def max_equations(name: str, grid: Grid, layer: Layer, answer: Grid) -> list[Equ
     ]
 
 
-def bounded(answer: Grid, top: Number) -> Equation:
+def bounded(answer: Grid, top: Number) -> list[Equation]:
     """The largest output, which reaches `top` or stays below it."""
     values = sorted(set(flat(answer)))[-6:]
-    return (
-        equation(None, largest(values), top) if top in values else ascending(largest(values), top)
-    )
+    if top not in values:
+        return [ascending(largest(values) if values[1:] else values[0], top)]
+    return [equation(None, largest(values), top)] if values[1:] else []
 
 
 def _explain_max(given: Given, answer: Grid) -> Worked:
     layer = layer_of(given)
     single = given.window == (1, 1)
     compare = Step("copy" if single else "compare", max_equations("Y", given.grid, layer, answer))
-    steps = [*_padding("pad", layer), placing(layer), compare, *abridged(layer)]
+    steps = [*_padding("pad", given), placing(layer), compare, *abridged(layer)]
     top = max(flat(given.grid))
-    check = Step("bounded", [bounded(answer, top)], {"lost": top not in flat(answer)})
+    check = Step("bounded", bounded(answer, top), {"lost": top not in flat(answer)})
     return Worked([MAX_FORMULA], steps, check)
 
 
@@ -87,12 +106,14 @@ def _explain_avg(given: Given, answer: Grid) -> Worked:
         values, count = layer.values(given.grid, (i, j)), layer.divisors[i][j]
         sides = over(total(values), count), over(sum(values), count), answer[i][j]
         lines.append(equation(entry("Y", (i, j)), *sides, cell=n))
-    padding = _padding("pad_counted" if layer.count_padding else "pad_skipped", layer)
-    steps = [*padding, placing(layer), Step("divide", lines), *abridged(layer)]
-    first = layer.values(given.grid, (0, 0))
-    zeros = layer.divisors[0][0] > len(first)
-    first += [0] * zeros
-    check = Step("between", [ascending(min(first), answer[0][0], max(first))], {"zeros": zeros})
+    padding = _padding("pad_counted" if layer.count_padding else "pad_skipped", given)
+    steps = [*padding, placing(layer), *_overhang(layer), Step("divide", lines), *abridged(layer)]
+    i, j = max(shown(layer), key=lambda cell: len(set(layer.values(given.grid, cell))) > 1)
+    values = layer.values(given.grid, (i, j))
+    zeros = layer.divisors[i][j] > len(values)
+    values += [0] * zeros
+    facts = {"zeros": zeros, "cell": (i + 1, j + 1)}
+    check = Step("between", [ascending(min(values), answer[i][j], max(values))], facts)
     return Worked([equation(Y, summation(WINDOW) / M)], steps, check)
 
 
@@ -134,6 +155,11 @@ def _padded_with_zero(given: Given) -> Grid | None:
         return None
     counted = given.but(count_padding=True)
     return _each_window(counted, lambda values, count: max(values + [0] * (count > len(values))))
+
+
+def _both_ends(given: Given) -> Given:
+    rows, columns = layer_of(given).axes
+    return given.but(same=None, padding=(rows.after, columns.after))
 
 
 def _usual_window(given: Given) -> Grid | None:
@@ -178,6 +204,8 @@ MAX_POOL: Quantity[Grid] = Quantity(
     mistakes={
         "magnitude": _reduced(lambda values: max(values, key=magnitude)),
         "padded_with_zero": _padded_with_zero,
+        "padded_both_ends": lambda g: _max(_both_ends(g)) if g.same else None,
+        "dilation_ignored": lambda g: _max(g.but(dilation=None)) if g.dilation else None,
         "stepped_by_window": lambda g: _max(g.but(stride=g.window)),
         "partial_window": lambda g: _max(g.but(ceil=True)),
         "stretched": _stretched,
@@ -199,6 +227,8 @@ AVG_POOL: Quantity[Grid] = Quantity(
     _explain_avg,
     mistakes={
         "other_divisor": lambda g: _avg(g.but(count_padding=g.count_padding is False)),
+        "padded_both_ends": lambda g: _avg(_both_ends(g)) if g.same else None,
+        "dilation_ignored": lambda g: _avg(g.but(dilation=None)) if g.dilation else None,
         "signs_dropped": lambda g: _avg(g.but(input=map_grid(magnitude, g.grid))),
         "sum": _reduced(sum),
         "divided_by_side": _by_side,

@@ -32,8 +32,10 @@ def _changed(given: Given) -> list[Pair]:
 
 def _explain_shifted(given: Given, answer: Grid) -> Worked:
     compare = Step("compare", max_equations("Z", _moved(given), layer_of(given), answer))
-    check = Step("bounded", [bounded(answer, max(0, *flat(given.grid)))])
-    return Worked([MAX_FORMULA], [Step("move"), compare], check)
+    check = Step("bounded", bounded(answer, max(0, *flat(given.grid))))
+    return Worked(
+        [equation(Symbol("Z", "i,j"), *MAX_FORMULA.sides)], [Step("move"), compare], check
+    )
 
 
 def _figure(given: Given, answer: Grid) -> Figure:

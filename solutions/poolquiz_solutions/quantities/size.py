@@ -75,15 +75,19 @@ def _explain(given: Given, answer: Shape) -> Worked:
         steps.append(Step("channels", [kept]))
     padded, dilated = layer.padded, max(a.dilation for a in layer.axes) > 1
     formula = equation(N_OUT, size_formula(padded, dilated, bool(given.ceil), same))
-    return Worked([formula], steps, _check(layer.columns))
+    return Worked([formula], steps, _check(*layer.axes))
 
 
-def _check(along: Axis) -> Step:
+def _check(rows: Axis, columns: Axis) -> Step:
+    """Looks across, unless only rows are lost."""
+    direction = int(bool(columns.unread) or not rows.unread)
+    along = (rows, columns)[direction]
     if along.ceil or along.before or along.after:
         start = total([product(minus(along.count, 1), along.stride), 1])
-        return Step("starts_inside", [ascending(start, along.size + along.before)])
+        facts = {"direction": direction, "padded": along.before > 0}
+        return Step("starts_inside", [ascending(start, along.size + along.before)], facts)
     formula, end = last_cell(along)
-    facts = {"end": end, "size": along.size, "next": end + along.stride}
+    facts = {"direction": direction, "end": end, "size": along.size, "next": end + along.stride}
     return Step("ends_inside", [equation(None, formula, end)], facts)
 
 
@@ -126,6 +130,8 @@ OUTPUT_SHAPE: Quantity[Shape] = Quantity(
         "no_plus_one": lambda g: None if g.same else _shape(g, lambda along: along.count - 1),
         "rounds_up": lambda g: _shape(g.but(ceil=True)),
         "rounds_down": lambda g: _shape(g.but(ceil=False)),
+        "last_kept": lambda g: _shape(g, lambda along: along.count + along.drops_last),
+        "dilation_ignored": lambda g: _shape(g.but(dilation=None)) if g.dilation else None,
         "divided_by_stride": lambda g: _shape(g, lambda along: along.size // along.stride),
         "stride_one": lambda g: _shape(g.but(stride=(1, 1))),
         "swapped": _swapped,

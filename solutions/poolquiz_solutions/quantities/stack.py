@@ -9,7 +9,6 @@ from poolquiz_solutions.exact import Shape, ratio
 from poolquiz_solutions.formula import (
     Expr,
     Symbol,
-    ascending,
     equation,
     over,
     product,
@@ -49,7 +48,7 @@ def _explain_shape(given: Given, answer: Shape) -> Worked:
     strides = prod(stage.stride for stage in layers)
     facts = {"strides": strides, "height": shapes[-1][0]}
     rough = equation(None, over(given.shape[0], strides), ratio(given.shape[0], strides))
-    return Worked(formulas, steps, Step("roughly", [rough], facts))
+    return Worked(formulas, steps, Step("roughly", [rough], facts) if strides > 1 else None)
 
 
 def earlier_stack(quantity: str, given: Given, earlier: Earlier) -> tuple[int, Sequence[Expr]]:
@@ -105,18 +104,18 @@ STACK_SHAPE: Quantity[Shape] = Quantity(
     _shape,
     _explain_shape,
     mistakes={
+        "rounds_down": _changed(lambda stage: replace(stage, ceil=False)),
         "channels_divided": _stepped(
             lambda _, new, stage: new if stage.filters else (*new[:2], new[2] // stage.stride)
-        ),
-        "channels_multiplied": _stepped(
-            lambda old, new, stage: (*new[:2], old[2] * (stage.filters or 1))
         ),
         "no_plus_one": _stepped(
             lambda _, new, stage: new if stage.same else (new[0] - 1, new[1] - 1, new[2])
         ),
         "padding_ignored": _changed(lambda stage: replace(stage, padding=0, same=False)),
         "rounds_up": _changed(lambda stage: replace(stage, ceil=True)),
-        "rounds_down": _changed(lambda stage: replace(stage, ceil=False)),
+        "channels_multiplied": _stepped(
+            lambda old, new, stage: (*new[:2], old[2] * (stage.filters or 1))
+        ),
     },
     figure=_figure,
     follows=_shape_follows,
@@ -160,7 +159,9 @@ def _explain_params(given: Given, answer: int) -> Worked:
             pools.append(equation(name, counts[n]))
     add = equation(PARAMS, total(counts), answer, cell=0)
     steps = [Step("conv", convs), Step("pool", pools), Step("add", [add])]
-    check = Step("biases", [ascending(_biases(given), answer)])
+    layers = zip(stated(given.layers), _shapes(given), strict=False)
+    weights = [s.window**2 * shape[2] * s.filters for s, shape in layers if s.filters]
+    check = Step("apart", [equation(None, total([*weights, _biases(given)]), answer)])
     return Worked([equation(Symbol("P", "conv"), CONV_PARAMS)], steps, check)
 
 

@@ -82,7 +82,7 @@ def _forward(
     stops = []
     for n, lines in enumerate(_lines(worked, "YZA", layer)):
         (i, j), ringed = layer.outputs[n], won[n : n + 1]
-        facts = {"winner": _from_one(cell) for cell in ringed}
+        facts = {"winner": _from_one(ringed[0])} if ringed else {}
         marks = [_window(layer, (i, j), ringed, {}), _cell((i, j), answer[i][j])]
         stops.append(Stop(Step(step, lines, facts), marks))
     return Sweep([source, Panel(label, [[None] * len(row) for row in answer])], stops)

@@ -88,9 +88,8 @@ def axis(
     result = Axis(size, window, stride, sides, dilation, ceil)
     if result.count < 1:
         padded = f" ({size + sum(sides)} with padding)" if any(sides) else ""
-        raise InputError(
-            f"a window {result.reach} cells across does not fit an input of {size}{padded}"
-        )
+        spread = f" with dilation {dilation} spans {result.reach} cells and" * (dilation > 1)
+        raise InputError(f"a window of {window}{spread} does not fit a side of {size}{padded}")
     if dilation > 1 and not all(result.spans):
         raise InputError(f"with dilation {dilation}, a window would hold only padding")
     return result
