@@ -10,6 +10,8 @@ from tests.export.student import Pool, Question, Result
 NAMESPACE = "{http://www.imsglobal.org/xsd/imsqti_v2p1}"
 OPERATORS = {
     "sum": lambda *terms: sum(terms),
+    "product": lambda left, right: left * right,
+    "not": lambda truth: not truth,
     "divide": lambda top, bottom: top / bottom,
     "gte": lambda left, right: left >= right,
     "lte": lambda left, right: left <= right,
@@ -41,6 +43,8 @@ def _evaluate(node, variables):
     if node.tag == "baseValue":
         return _value(node.text, node.get("baseType"))
     operands = [_evaluate(child, variables) for child in node]
+    if node.tag == "isNull":
+        return operands == [None]
     return None if None in operands else OPERATORS[node.tag](*operands)
 
 

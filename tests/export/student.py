@@ -72,8 +72,8 @@ def boxes(stem):
     for block in stem:
         if block.tag == "p" and (lead := re.match(r"\(([a-z])\) ", words(block))):
             current = parts[lead[1]] = []
-        elif current is not None and block.tag == "table":
-            current += _table_boxes(block)
+        elif current is not None and block.find("table") is not None:
+            current += _table_boxes(block.find("table"))
         elif current is not None:
             current += [(box, [(0, 0)]) for box in block.iter() if box.tag in ("input", "select")]
     return parts

@@ -49,9 +49,11 @@ class Item(Struct, frozen=True):
     id: str
     group: Group
     variant: int
+    name: Markup  # for the instructor
     problem: Problem
     solution: Solution
     givens: Markup  # the statement and its tables
+    answers: Sequence[Markup]  # of each part
     working: Markup  # the worked solution
     pitfalls: Markup  # the likely wrong answers
 
@@ -83,13 +85,19 @@ def bank_of(writer: Writer, manifest: Manifest) -> Bank:
 def item_of(writer: Writer, group: Group, variant: int) -> Item:
     problem, m = group.problems[variant - 1], writer.engine.m
     solution = solution_of(writer.engine, problem, figures=False)
+    answers = [
+        writer.table(part.answer.table) if part.answer.table else m.answer(part.answer)
+        for part in solution.parts
+    ]
     return Item(
         group.item_id(variant),
         group,
         variant,
+        writer.say("item_name", group.number, group.title, variant),
         problem,
         solution,
-        m.givens(solution.statement, writer.say),
-        m.working(solution, writer.say),
+        m.givens(solution.statement.text, list(map(writer.table, solution.statement.tables))),
+        answers,
+        m.working(writer.say("worked_solution"), solution, answers),
         m.pitfalls(solution),
     )

@@ -14,43 +14,54 @@ from poolquiz.export.markup import Writer
 from poolquiz.manifest import Part, Problem
 from poolquiz.marking import allowance, as_rows, cell_weights
 from poolquiz.render.statements import Prompt
-from poolquiz_solutions.exact import Grid, Number, Pair, decimal, ends_within, plain, ratio
+from poolquiz_solutions.exact import (
+    Grid,
+    Number,
+    Pair,
+    decimal,
+    ends_within,
+    plain,
+    ratio,
+    shape_of,
+)
+
+ONE_CELL = 1, 1
 
 
 class Box(Struct, frozen=True):
     name: str  # letters and digits, and unique in its item
-    index: int  # among the boxes of its part, in reading order
-    values: tuple[Any, ...]  # the cell of the key that it takes, or the cells of a block
+    rows: range  # of the key, counted from 0
+    columns: range
 
 
 class Field(Struct, frozen=True):
-    """One part's boxes. A lone box has no headings."""
+    """One part's boxes, in reading order."""
 
     part: Part
     prompt: Prompt
-    rows: Sequence[Sequence[Box]]
-    row_headings: Sequence[Markup]
-    column_headings: Sequence[Markup]
-    in_blocks: bool
+    size: Pair  # of the key
+    block: Pair  # how many rows and columns of the key one box takes
+    boxes: Sequence[Box]
 
-    @property
-    def boxes(self) -> list[Box]:
-        return [box for row in self.rows for box in row]
+    def values(self) -> list[tuple[Any, ...]]:
+        """For each box, the cells of the key that it takes."""
+        return _taken(self.boxes, as_rows(self.part.answer))
+
+
+def _spans(length: int, step: int) -> tuple[range, ...]:
+    return tuple([range(start, min(start + step, length)) for start in range(0, length, step)])
 
 
 @lru_cache(maxsize=1024)
-def _spans(length: int, step: int) -> list[range]:
-    return [range(start, min(start + step, length)) for start in range(0, length, step)]
-
-
-def _blocks(grid: Sequence[Sequence[Any]], size: Pair) -> list[list[tuple[Any, ...]]]:
+def _boxes(letter: str, size: Pair, block: Pair) -> list[Box]:
     return [
-        [
-            tuple([grid[r][c] for r in rows for c in columns])
-            for columns in _spans(len(grid[0]), size[1])
-        ]
-        for rows in _spans(len(grid), size[0])
+        Box(f"{letter}r{rows.start + 1}c{columns.start + 1}", rows, columns)
+        for rows, columns in product(*map(_spans, size, block))
     ]
+
+
+def _taken(boxes: Sequence[Box], grid: Grid) -> list[tuple[Any, ...]]:
+    return [tuple([grid[r][c] for r in box.rows for c in box.columns]) for box in boxes]
 
 
 @lru_cache(maxsize=256)
@@ -67,40 +78,43 @@ def _block_sizes(height: int, width: int) -> list[Pair]:
 
 def block_size(grid: Grid) -> Pair:
     """The smallest blocks of which at most a quarter hold nothing but zeros."""
-    for size in _block_sizes(len(grid), len(grid[0])):
-        filled = [any(block) for row in _blocks(grid, size) for block in row]
+    for block in _block_sizes(*shape_of(grid)):
+        filled = list(map(any, _taken(_boxes("", shape_of(grid), block), grid)))
         if 4 * filled.count(False) <= len(filled):
-            return size
-    return 1, 1  # the key is all zeros
+            return block
+    return ONE_CELL  # the key is all zeros
 
 
-def _field(writer: Writer, part: Part, prompt: Prompt, size: Pair) -> Field:
-    key = as_rows(part.answer)
-    blocks = _blocks(key, size)
-    rows = [
-        [
-            Box(f"{prompt.letter}r{r + 1}c{c + 1}", r * len(row) + c, values)
-            for c, values in enumerate(row)
-        ]
-        for r, row in enumerate(blocks)
-    ]
-    if part.kind != "grid" or len(key) * len(key[0]) == 1:
-        return Field(part, prompt, rows, (), prompt.labels, False)
-    down, across = (
-        [writer.say(phrase, span.start + 1, span.stop) for span in _spans(length, step)]
-        for phrase, length, step in (("rows", len(key), size[0]), ("columns", len(key[0]), size[1]))
-    )
-    return Field(part, prompt, rows, down, across, size != (1, 1))
-
-
-def fields_of(writer: Writer, item: Item, equal_boxes: bool = False) -> list[Field]:
+def fields_of(item: Item, equal_boxes: bool = False) -> list[Field]:
     """Where boxes can only count equally, a grid rich in zeros takes a block of cells in each."""
-    return [
-        _field(
-            writer, part, prompt, block_size(part.grid) if equal_boxes and part.weights else (1, 1)
-        )
-        for part, prompt in zip(item.problem.parts, item.solution.statement.prompts, strict=True)
+    fields = []
+    for part, prompt in zip(item.problem.parts, item.solution.statement.prompts, strict=True):
+        block = block_size(part.grid) if equal_boxes and part.weights else ONE_CELL
+        size = shape_of(as_rows(part.answer))
+        fields.append(Field(part, prompt, size, block, _boxes(prompt.letter, size, block)))
+    return fields
+
+
+def _laid_out(writer: Writer, field: Field, boxes: Sequence[Markup]) -> Markup:
+    prompt = field.prompt
+    if field.size == ONE_CELL:
+        return writer.filled("lone_box", (), boxes)
+    if prompt.kind == "shape":
+        return writer.filled("shape_boxes", tuple(prompt.labels), boxes)
+    return writer.filled(
+        "grid_boxes", (prompt.letter, *map(_spans, field.size, field.block)), boxes
+    )
+
+
+def question_of(
+    writer: Writer, item: Item, parts: Sequence[tuple[Field, Sequence[Markup]]], weighted: bool
+) -> Markup:
+    """All that a student sees, given an LMS's markup for each box of each field."""
+    shown = [
+        (field.prompt, field.block != ONE_CELL, _laid_out(writer, field, boxes))
+        for field, boxes in parts
     ]
+    return Markup(writer.engine.m.question(writer.say, item.givens, shown, weighted))
 
 
 def whole_weights(problem: Problem) -> tuple[list[list[int]], int]:

@@ -1,7 +1,6 @@
 """Canvas's QTI 1.2: a quiz of pick-one groups, whose blanks are compared as text."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from math import prod
 
@@ -9,50 +8,53 @@ from markupsafe import Markup
 
 from poolquiz.export.archive import zipped
 from poolquiz.export.bank import Bank, Item, Target
-from poolquiz.export.boxes import Box, Field, fields_of
+from poolquiz.export.boxes import Field, fields_of, question_of
 from poolquiz.export.markup import Writer, as_text
 from poolquiz.export.spellings import block_spellings, letter_spellings, number_spellings
+from poolquiz.manifest import Part
 from poolquiz_solutions.exact import cells, decimal, ratio
 
-_LABELS_A_BLANK = 1000  # Canvas wants each label of an item to have a number of its own
 
-
-def _divisor(item: Item, field: Field) -> int:
+def _divisor(item: Item, part: Part) -> int:
     """What a student may leave under a fraction's line: the cells of a window, or of the map."""
-    given = item.problem.given | field.part.given
-    if field.part.options or all(value.denominator == 1 for value in cells(field.part.answer)):
+    if all(value.denominator == 1 for value in cells(part.answer)):
         return 1
-    return prod(given.window if given.window and field.part.kind == "grid" else given.shape[:2])
+    given = item.problem.given | part.given
+    return prod(given.window if given.window and part.kind == "grid" else given.shape[:2])
 
 
-def _spellings(field: Field, box: Box, divisor: int) -> tuple[str, ...]:
+def _spellings(item: Item, field: Field) -> list[tuple[str, ...]]:
     part = field.part
     if part.options:
-        letter = box.values[0]
-        return letter_spellings(letter, as_text(dict(field.prompt.options)[letter]))
-    if len(box.values) > 1:
-        return block_spellings(box.values, part.tolerance)
-    counts = part.counts or part.kind == "shape"
-    return number_spellings(box.values[0], part.tolerance, counts, divisor)
-
-
-@lru_cache(maxsize=1 << 12)
-def _labels(writer: Writer, first: int, spellings: tuple[str, ...]) -> Markup:
-    numbered = [(str(number), text) for number, text in enumerate(spellings, start=first)]
-    return Markup(writer.file("canvas/labels", labels=numbered).decode())
+        letter = str(part.answer)
+        return [letter_spellings(letter, as_text(dict(field.prompt.options)[letter]))]
+    counts, divisor = part.counts or part.kind == "shape", _divisor(item, part)
+    return [
+        block_spellings(values, part.tolerance)
+        if len(values) > 1
+        else number_spellings(values[0], part.tolerance, counts, divisor)
+        for values in field.values()
+    ]
 
 
 def _item(writer: Writer, item: Item) -> bytes:
-    fields = fields_of(writer, item, equal_boxes=True)
+    parts = []
     blanks: list[tuple[str, str, Markup]] = []
-    for field in fields:
-        divisor = _divisor(item, field)
-        for box in field.boxes:
-            first = (len(blanks) + 1) * _LABELS_A_BLANK
-            labels = _labels(writer, first, _spellings(field, box, divisor))
-            blanks.append((box.name, str(first), labels))
-    share = decimal(ratio(100, len(blanks)), 2)
-    return writer.file("canvas/item", item=item, fields=fields, blanks=blanks, share=share)
+    for field in fields_of(item, equal_boxes=True):
+        options = tuple(field.prompt.options)
+        boxes = [writer.piece("canvas/box", box=box.name, options=options) for box in field.boxes]
+        parts.append((field, boxes))
+        for box, spellings in zip(field.boxes, _spellings(item, field), strict=True):
+            number = str(len(blanks) + 1)
+            labels = writer.piece("canvas/labels", blank=number, spellings=spellings)
+            blanks.append((box.name, number, labels))
+    return writer.file(
+        "canvas/item",
+        item=item,
+        question=question_of(writer, item, parts, weighted=False),
+        blanks=blanks,
+        share=decimal(ratio(100, len(blanks)), 2),
+    )
 
 
 def _quiz(writer: Writer, bank: Bank, items: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,14 +1,18 @@
 """The HTML that every LMS gets: well-formed XML, readable with no styles, and inert as text."""
 
 import re
+from collections.abc import Hashable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
 from markupsafe import Markup
 
+from poolquiz.manifest import Part
 from poolquiz.quiz import Quiz
 from poolquiz.render.engine import engine_for
 from poolquiz.render.formats import Format, escape_html
+from poolquiz.render.solutions import feedback
+from poolquiz.render.statements import Table
 from poolquiz_solutions.exact import plain
 
 JOINER = "\u2060"  # invisible, and unlike an entity it outlasts every parser on the way
@@ -30,6 +34,7 @@ def escape_lms(text: str) -> str:
 
 
 LMS = Format("lms", "html", escape_lms)
+SLOT = Markup("\0")  # no escaped text holds this character
 
 
 class Writer:
@@ -38,14 +43,41 @@ class Writer:
     def __init__(self, quiz: Quiz) -> None:
         self.engine = engine_for(LMS, quiz.templates)
         self.say = lru_cache(maxsize=1 << 12)(partial(self.engine.say, "lms"))
+        self.piece = lru_cache(maxsize=1 << 13)(self._piece)
+        self._frame = lru_cache(maxsize=1 << 10)(self._cut_frame)
+        self._feedback: dict[tuple[str, tuple[str, ...]], Markup] = {}
 
     def file(self, template: str, **values: Any) -> bytes:
-        return self.engine.page(f"{template}.xml.j2", say=self.say, plain=plain, **values).encode()
+        return self._xml(template, values).encode()
 
-    def halves(self, template: str, **values: Any) -> tuple[bytes, bytes]:
+    def halves(self, template: str, **values: Any) -> list[bytes]:
         """What a template puts before and after `items`, which may be too many to hold at once."""
-        before, _, after = self.file(template, items=Markup("\0"), **values).partition(b"\0")
-        return before, after
+        return self.file(template, items=SLOT, **values).split(SLOT.encode())
+
+    def filled(self, macro: str, layout: tuple[Hashable, ...], cells: Iterable[str]) -> Markup:
+        """A bank has many tables but few layouts, so `macro` is run once for each layout."""
+        frame = self._frame(macro, layout).copy()
+        frame[1::2] = cells
+        return Markup("".join(frame))
+
+    def table(self, table: Table) -> Markup:
+        layout = table.label, tuple(table.header), len(table.rows), len(table.rows[0])
+        return self.filled("table", layout, [cell for row in table.rows for cell in row])
+
+    def feedback(self, part: Part, mistakes: tuple[str, ...]) -> Markup:
+        if (part.quantity, mistakes) not in self._feedback:
+            self._feedback[part.quantity, mistakes] = feedback(self.engine, part, mistakes)
+        return self._feedback[part.quantity, mistakes]
+
+    def _xml(self, template: str, values: dict[str, Any]) -> str:
+        return self.engine.page(f"{template}.xml.j2", say=self.say, plain=plain, **values)
+
+    def _piece(self, template: str, **values: Any) -> Markup:
+        """A bit of a file that comes again and again."""
+        return Markup(self._xml(template, values))
+
+    def _cut_frame(self, macro: str, layout: tuple[Hashable, ...]) -> list[str]:
+        return re.split(f"({SLOT})", str(getattr(self.engine.m, macro)(self.say, SLOT, *layout)))
 
 
 def as_text(markup: Markup) -> str:

@@ -8,23 +8,22 @@ from itertools import islice
 from markupsafe import Markup
 
 from poolquiz.export.bank import Bank, Item, Target
-from poolquiz.export.boxes import Field, band, fields_of, whole_weights
+from poolquiz.export.boxes import Field, band, fields_of, question_of, whole_weights
 from poolquiz.export.markup import Writer
-from poolquiz.manifest import Problem
+from poolquiz.manifest import Part, Problem
 from poolquiz.marking import wrong_cells
-from poolquiz.render.solutions import feedback
 from poolquiz_solutions.exact import cells
 
 _LARGEST_MARK = 99_999  # what the database column for a question's mark holds
 # Moodle sizes a box to its longest listed answer, so each box also lists one of this length.
-_WIDTHS = {"grid": 8, "shape": 12, "number": 12, "choice": 0}
+_WIDTHS = {"grid": 8, "shape": 12, "number": 12}
 # Inside a gap, entities are decoded once, and no escape for a tilde is safe in both places.
 _IN_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": "∼"})
 
 
-@lru_cache(maxsize=1 << 12)
-def _gap_text(text: Markup) -> Markup:
-    return Markup(str(text).translate(_IN_GAP))
+@lru_cache(maxsize=1 << 10)
+def _gap_text(text: Markup) -> str:
+    return str(text).translate(_IN_GAP)
 
 
 def _weights(problem: Problem) -> list[list[int]]:
@@ -42,41 +41,47 @@ def _weights(problem: Problem) -> list[list[int]]:
     ]
 
 
-def _gaps(writer: Writer, field: Field, weights: list[int]) -> list[tuple[object, ...]]:
-    """For each box: its weight, its key, its other answers with their feedback, and a filler."""
-    part = field.part
-    said: dict[tuple[str, ...], Markup] = {}
+def _reveals(writer: Writer, part: Part, mistakes: tuple[str, ...]) -> str:
+    return "#" + _gap_text(writer.feedback(part, mistakes))
 
-    def reveals(mistakes: tuple[str, ...]) -> Markup:
-        if mistakes not in said:
-            said[mistakes] = _gap_text(feedback(writer.engine, part, mistakes))
-        return said[mistakes]
 
-    wrong = wrong_cells(part)
-    if part.options:
-        options = [
-            (letter, _gap_text(writer.say("choice", letter, text)), wrong[0].get(letter))
-            for letter, text in field.prompt.options
-        ]
-        others = [(letter, text, reveals(why) if why else "") for letter, text, why in options]
-        return [(str(weights[0]), part.answer, others, "")]
-    keys = [band(value, part.tolerance) for value in cells(part.answer)]
-    traps = [
-        [(band(value, part.tolerance), reveals(why)) for value, why in values.items()]
-        for values in wrong
+def _choice_gap(writer: Writer, field: Field, weight: int) -> Markup:
+    part, (wrong,) = field.part, wrong_cells(field.part)
+    options = [
+        ("=" if letter == part.answer else "%0%")
+        + _gap_text(writer.say("choice", letter, text))
+        + (_reveals(writer, part, wrong[letter]) if letter in wrong else "")
+        for letter, text in field.prompt.options
     ]
-    listed = keys + [trap for cell in traps for trap, _ in cell]
-    filler = "9" * max(_WIDTHS[part.kind], *[len(text) for text, _ in listed])
-    return [(str(w), key, own, filler) for w, key, own in zip(weights, keys, traps, strict=True)]
+    return Markup(f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}")
+
+
+def _number_gaps(writer: Writer, part: Part, weights: list[int]) -> list[Markup]:
+    """The first answer that matches wins, so the key leads."""
+    width, lists = _WIDTHS[part.kind], []
+    for key, wrong in zip(cells(part.answer), wrong_cells(part), strict=True):
+        answers = []
+        for value, mistakes in [(key, ()), *wrong.items()]:
+            centre, margin = band(value, part.tolerance)
+            width = max(width, len(centre))
+            said = _reveals(writer, part, mistakes) if mistakes else ""
+            answers.append(f"{centre}:{margin}{said}")
+        lists.append("~%0%".join(answers))
+    return [
+        Markup(f"{{{weight}:NUMERICAL:={answers}~%0%{'9' * width}:0}}")
+        for weight, answers in zip(weights, lists, strict=True)
+    ]
 
 
 def _item(writer: Writer, item: Item) -> bytes:
-    fields = fields_of(writer, item)
-    gaps = {
-        field.part.id: _gaps(writer, field, weights)
-        for field, weights in zip(fields, _weights(item.problem), strict=True)
-    }
-    return writer.file("moodle/question", item=item, fields=fields, gaps=gaps)
+    parts = []
+    for field, weights in zip(fields_of(item), _weights(item.problem), strict=True):
+        if field.part.options:
+            parts.append((field, [_choice_gap(writer, field, weights[0])]))
+        else:
+            parts.append((field, _number_gaps(writer, field.part, weights)))
+    question = question_of(writer, item, parts, weighted=True)
+    return writer.file("moodle/question", item=item, question=question)
 
 
 def _package(writer: Writer, bank: Bank, items: Iterator[bytes]) -> bytes:

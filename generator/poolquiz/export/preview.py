@@ -1,6 +1,7 @@
 """The bank with its answers, as web pages of a size that a browser opens at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -35,11 +36,11 @@ def _sections(bank: Bank) -> Iterator[Section]:
             yield Section(group, variants, f"preview{f'-{page}' * (page > 1)}.html")
 
 
-def preview_pages(writer: Writer, bank: Bank, previews: Sequence[bytes]) -> Iterator[File]:
-    contents, remaining = list(_sections(bank)), iter(previews)
+def preview_pages(writer: Writer, bank: Bank, previews: Iterator[bytes]) -> Iterator[File]:
+    contents = list(_sections(bank))
     for page in dict.fromkeys(section.page for section in contents):
         shown = [
-            (section, Markup(b"".join([next(remaining) for _ in section.variants]).decode()))
+            (section, Markup(b"".join(islice(previews, len(section.variants))).decode()))
             for section in contents
             if section.page == page
         ]

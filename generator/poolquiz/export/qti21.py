@@ -8,22 +8,21 @@ from markupsafe import Markup
 
 from poolquiz.export.archive import zipped
 from poolquiz.export.bank import Bank, Item, Target
-from poolquiz.export.boxes import Field, band, fields_of, whole_weights
+from poolquiz.export.boxes import Field, band, fields_of, question_of, whole_weights
 from poolquiz.export.markup import Writer
 from poolquiz.marking import allowance
-from poolquiz.render.solutions import feedback
 from poolquiz_solutions.exact import Number, Value, cells, decimal
 
 
 @lru_cache(maxsize=1 << 14)
-def _test(writer: Writer, name: str, value: Number | str, tolerance: Number) -> Markup:
+def _test(writer: Writer, box: str, value: Number | str, tolerance: Number) -> Markup:
     """Whether a box holds `value`. Players differ over `equal` with a tolerance, but not bounds."""
     if isinstance(value, str):
-        low = high = ""
-    else:
-        margin = allowance(value, tolerance)
-        low, high = (decimal(value + step, 9).rstrip("0").rstrip(".") for step in (-margin, margin))
-    return Markup(writer.file("qti21/test_box", box=name, value=value, low=low, high=high).decode())
+        return writer.piece("qti21/is_choice", box=box, letter=value)
+    margin = allowance(value, tolerance)
+    low, high = (decimal(value + step, 9).rstrip("0").rstrip(".") for step in (-margin, margin))
+    near_zero = -margin <= value <= margin
+    return writer.piece("qti21/is_number", box=box, low=low, high=high, near_zero=near_zero)
 
 
 def _tests(writer: Writer, field: Field, answer: Value) -> list[Markup]:
@@ -34,26 +33,30 @@ def _tests(writer: Writer, field: Field, answer: Value) -> list[Markup]:
 
 
 def _item(writer: Writer, item: Item) -> bytes:
-    fields = fields_of(writer, item)
     weights, scale = whole_weights(item.problem)
-    boxes, mistakes = [], []
-    for field, own in zip(fields, weights, strict=True):
+    parts, boxes, mistakes = [], [], []
+    for field, own in zip(fields_of(item), weights, strict=True):
         part = field.part
+        look = {"kind": part.kind, "options": tuple(field.prompt.options)}
+        parts.append((field, [writer.piece("qti21/box", box=b.name, **look) for b in field.boxes]))
         tests = _tests(writer, field, part.answer)
-        for box, test, weight in zip(field.boxes, tests, own, strict=True):
-            key = box.values[0] if part.options else band(box.values[0], part.tolerance)[0]
+        for box, value, test, weight in zip(
+            field.boxes, cells(part.answer), tests, own, strict=True
+        ):
+            key = value if part.options else band(value, part.tolerance)[0]
             boxes.append((box.name, bool(part.options), key, test, str(weight)))
-        mistakes += [
-            (
-                field.prompt.letter,
-                f"mistake{number}",
-                Markup("".join(_tests(writer, field, wrong.answer))),
-                feedback(writer.engine, part, wrong.mistakes),
-            )
-            for number, wrong in enumerate(part.wrong, start=1)
-        ]
+        for number, wrong in enumerate(part.wrong, start=1):
+            made = Markup("".join(_tests(writer, field, wrong.answer)))
+            said = writer.feedback(part, wrong.mistakes)
+            mistakes.append((field.prompt.letter, f"mistake{number}", made, said))
     return writer.file(
-        "qti21/item", item=item, fields=fields, boxes=boxes, mistakes=mistakes, scale=str(scale)
+        "qti21/item",
+        item=item,
+        question=question_of(writer, item, parts, weighted=True),
+        boxes=boxes,
+        mistakes=mistakes,
+        weights=[str(weight) for weight in sorted(set(chain(*weights)))],
+        scale=str(scale),
     )
 
 

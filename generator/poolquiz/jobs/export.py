@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from itertools import count, takewhile
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 from poolquiz.export.bank import Bank, Group, Target, bank_of, item_of
 from poolquiz.export.markup import Writer, as_text
@@ -19,6 +20,7 @@ TARGETS = ("moodle", "canvas", "qti21", "openedx", "scorm")
 DEFAULT_VARIANTS = 20
 MOST_ITEMS = 20_000
 _BATCH = 25  # variants that a worker hands over at a time
+_PREVIEWS_IN_MEMORY = 1 << 24  # bytes
 
 
 def _files(writer: Writer, bank: Bank, target: Target, progress: Progress | None) -> Iterator[File]:
@@ -28,7 +30,7 @@ def _files(writer: Writer, bank: Bank, target: Target, progress: Progress | None
         for group in bank.groups
         for first in range(0, len(group.problems), _BATCH)
     ]
-    previews: list[bytes] = []
+    sizes: list[int] = []
 
     def render(batch: tuple[Group, range]) -> list[tuple[bytes, bytes]]:
         with writer.engine.reporting_errors():
@@ -37,14 +39,16 @@ def _files(writer: Writer, bank: Bank, target: Target, progress: Progress | None
 
     def exported(results: Iterator[list[tuple[bytes, bytes]]]) -> Iterator[bytes]:
         for result in results:
-            previews.extend(preview for _, preview in result)
+            sizes.extend([previews.write(preview) for _, preview in result])
             if progress:
-                progress("Variants", len(previews), total)
+                progress("Variants", len(sizes), total)
             yield from (item for item, _ in result)
 
-    with forked(render, batches, CORES * (total > 2 * _BATCH)) as results:
-        yield f"instructor/{target.file}", target.package(writer, bank, exported(results))
-    yield from preview_pages(writer, bank, previews)
+    with SpooledTemporaryFile(_PREVIEWS_IN_MEMORY) as previews:
+        with forked(render, batches, CORES * (total > 2 * _BATCH)) as results:
+            yield f"instructor/{target.file}", target.package(writer, bank, exported(results))
+        previews.seek(0)
+        yield from preview_pages(writer, bank, map(previews.read, sizes))
 
 
 def _import_steps(writer: Writer, bank: Bank, name: str, file: str) -> list[str]:
@@ -76,11 +80,11 @@ def export_bank(
         return scorm(
             quiz,
             seed=seed,
+            variants=variants,
             scenarios=scenarios,
             difficulty=difficulty,
             out=out,
             progress=progress,
-            **({} if variants is None else {"variants": variants}),
         )
     chosen = select(as_quiz(quiz), scenarios, difficulty)
     variants = DEFAULT_VARIANTS if variants is None else variants
