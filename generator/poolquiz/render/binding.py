@@ -49,5 +49,8 @@ class Binder:
             self._book.save(buffer)
         # PDFium stamps the time and a random id. What replaces them must be just as long.
         name = self._digest.hexdigest()[:32].upper().encode()
-        pdf = _CREATED.sub(lambda found: b" " * len(found[0]), buffer.getvalue(), count=1)
-        return pdf[:-200] + _FILE_ID.sub(b"/ID[<%b><%b>]" % (name, name), pdf[-200:])
+        with buffer.getbuffer() as pdf:  # in place, since a large class makes a large file
+            if created := _CREATED.search(pdf):
+                pdf[created.start() : created.end()] = b" " * len(created[0])
+            pdf[-200:] = _FILE_ID.sub(b"/ID[<%b><%b>]" % (name, name), bytes(pdf[-200:]))
+        return buffer.getvalue()
