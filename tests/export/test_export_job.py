@@ -123,6 +123,14 @@ def test_bad_requests_are_refused_and_write_nothing(target, variants, message, t
     assert not any(tmp_path.iterdir())
 
 
+def test_a_question_that_canvas_would_throw_away_is_refused(tmp_path):
+    templates = {"wording/scenarios/floor.j2": b'{% set statement = "word " * 3300 %}'}
+    quiz = Quiz(SMALL.questions, templates=templates)
+    with pytest.raises(InputError, match="question 1 is too long for Canvas"):
+        poolquiz.export_bank("canvas", quiz, variants=30, out=tmp_path / "run")
+    assert not any(tmp_path.iterdir())
+
+
 def test_a_faulty_template_is_bad_input(tmp_path):
     quiz = Quiz(SMALL.questions, templates={"moodle/question.xml.j2": b"{{ nothing }}"})
     with pytest.raises(InputError, match="nothing"):

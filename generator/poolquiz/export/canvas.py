@@ -12,7 +12,10 @@ from poolquiz.export.boxes import Field, fields_of, question_of
 from poolquiz.export.markup import Writer, as_text
 from poolquiz.export.spellings import block_spellings, letter_spellings, number_spellings
 from poolquiz.manifest import Part
+from poolquiz_solutions.errors import InputError
 from poolquiz_solutions.exact import cells, decimal, ratio
+
+_LONGEST_STEM = 15_000  # Canvas throws away one of over 16,384 characters, after reformatting it
 
 
 def _divisor(item: Item, part: Part) -> int:
@@ -48,10 +51,13 @@ def _item(writer: Writer, item: Item) -> bytes:
             number = str(len(blanks) + 1)
             labels = writer.piece("canvas/labels", blank=number, spellings=spellings)
             blanks.append((box.name, number, labels))
+    question = question_of(writer, item, parts, weighted=False)
+    if len(question) > _LONGEST_STEM:
+        raise InputError(f"question {item.group.number} is too long for Canvas; use smaller grids")
     return writer.file(
         "canvas/item",
         item=item,
-        question=question_of(writer, item, parts, weighted=False),
+        question=question,
         blanks=blanks,
         share=decimal(ratio(100, len(blanks)), 2),
     )
