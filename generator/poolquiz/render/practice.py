@@ -29,9 +29,11 @@ class Pool(Struct, frozen=True):
     packed: Markup  # JSON, deflated, in Base64
 
 
-def _formula(formula: Expr) -> Any:
+def stored_formula(formula: Expr) -> Any:
     return (
-        [formula.op, list(map(_formula, formula.args))] if isinstance(formula, Op) else str(formula)
+        [formula.op, list(map(stored_formula, formula.args))]
+        if isinstance(formula, Op)
+        else str(formula)
     )
 
 
@@ -46,7 +48,7 @@ def scheme_of(part: Part) -> dict[str, Any]:
         "wrong": [
             {"key": list(map(str, cells(w.answer))), "names": w.mistakes} for w in part.wrong
         ],
-        "follows": list(map(_formula, part.follows)),
+        "follows": list(map(stored_formula, part.follows)),
     }
 
 
@@ -60,6 +62,7 @@ def _variant(engine: Engine, number: int, problem: Problem) -> dict[str, Any]:
     html = engine.page(
         "problem",
         solution=solution_of(engine, problem),
+        topic=problem.scenario,
         level=problem.difficulty,
         variant=number,
         mistakes=mistakes,

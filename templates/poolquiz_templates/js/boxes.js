@@ -36,7 +36,7 @@ export function flag(box, state) {
 export const placeOf = (box) => box.getAttribute("aria-label");
 
 /**
- * A part's cells, or null if it is blank or unreadable; an unreadable box is pointed out.
+ * A part's cells, or null if none has a value. An unreadable box is pointed out, and has none.
  * Of two readings of box n, the one that `isRight(reading, n)` accepts is taken.
  */
 export function readPart(part, isRight = () => false) {
@@ -60,10 +60,11 @@ export function readPart(part, isRight = () => false) {
   if (complaintOf(part) !== (complaints[0] ?? "")) {
     part.querySelector(".complaint").textContent = complaints[0] ?? "";
   }
-  return complaints.length || cells.every((cell) => cell === null) ? null : cells;
+  return cells.every((cell) => cell === null) ? null : cells;
 }
 
 export const complaintOf = (part) => part.querySelector(".complaint").textContent;
+export const isUnreadable = (box) => box.parentElement.dataset.state === "unreadable";
 export const firstUnreadable = (root) => root.querySelector("[data-state=unreadable] input");
 
 /** Left and right move the caret until it reaches an end of the text. */

@@ -10,7 +10,7 @@ const byId = (id) => document.getElementById(id);
 const [page, form, chooser] = ["practice", "drill", "chooser"].map(byId);
 const radios = (name) => [...page.querySelectorAll(`[name=${name}]`)];
 const pools = [...document.querySelectorAll("script[data-topic]")];
-const topics = [...new Set(pools.map((pool) => pool.dataset.topic))];
+const topics = radios("topic").map((radio) => radio.value).filter(Boolean);
 const narrow = matchMedia("(max-width: 62rem)");
 
 const lms = "scorm" in page.dataset ? lmsStore() : null;
@@ -113,6 +113,10 @@ function check() {
   return credits;
 }
 
+function bringFeedbackIntoView(part) {
+  part.querySelector(".feedback").scrollIntoView({ block: "nearest" });
+}
+
 function finish() {
   lms.finish();
   page.hidden = true;
@@ -125,7 +129,7 @@ attachBoxes(form, (part) => {
   const credits = check();
   const open = credits.findIndex((credit) => credit !== 1);
   if (firstUnreadable(form)) return;
-  if (credits[index] !== 1) part.querySelector(".feedback").scrollIntoView({ block: "nearest" });
+  if (credits[index] !== 1) bringFeedbackIntoView(part);
   else if (open < 0) byId(progress.mode ? "another" : "onward").focus();
   else focusPart(partsOf(form)[index + 1] ?? partsOf(form)[open]);
 });
@@ -133,7 +137,10 @@ form.addEventListener("input", () => {
   progress.current.typed = partsOf(form).map(typedIn);
   store.save(progress);
 });
-byId("check").addEventListener("click", check);
+byId("check").addEventListener("click", () => {
+  const missed = partsOf(form)[check().findIndex((credit) => credit !== null && credit < 1)];
+  if (missed && !firstUnreadable(form)) bringFeedbackIntoView(missed);
+});
 byId("another").addEventListener("click", () => moveOn(progress.current.topic));
 byId("onward").addEventListener("click", () => moveOn(nextTopic()));
 page.addEventListener("change", ({ target }) => {

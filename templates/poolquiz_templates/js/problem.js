@@ -1,8 +1,8 @@
 // One problem on the practice page: its marks, hints and figures.
 import { boxesOf, complaintOf, firstUnreadable, flag, partsOf } from "./boxes.js";
-import { placeOf, readPart } from "./boxes.js";
+import { isUnreadable, placeOf, readPart } from "./boxes.js";
 import { cellsOf, close, markPart, mistakesBehind } from "./marking.js";
-import { floor, fromText, plus, ratio, times, toFloat, toText, whole } from "./rational.js";
+import { floor, fromText, plus, ratio, times, toFloat, whole } from "./rational.js";
 import { attachSweep } from "./sweep.js";
 import { announce, say } from "./words.js";
 
@@ -34,10 +34,10 @@ function showDiagnosis(part, rules, answer, mark) {
 
 function showMark(part, rules, answer, mark) {
   const boxes = boxesOf(part).filter((box) => box.type === "text" || box.checked);
-  boxes.forEach((box, n) => flag(box, mark.matched[n] ? "right" : "wrong"));
+  boxes.forEach((box, n) => isUnreadable(box) || flag(box, mark.matched[n] ? "right" : "wrong"));
   const verdict = verdictOf(mark);
   const right = mark.matched.filter(Boolean).length;
-  Object.assign(part.dataset, { verdict, credit: toText(mark.credit) });
+  part.dataset.verdict = verdict;
   part.querySelector(".verdict").textContent = say(verdict, { right, boxes: boxes.length });
   const [earned, points] = [hundredths(rules, mark.credit) / 100, hundredths(rules) / 100];
   part.querySelector(".earned").textContent = say("earned", { earned, points });
@@ -46,7 +46,7 @@ function showMark(part, rules, answer, mark) {
   showDiagnosis(part, rules, answer, mark);
 }
 
-/** Marks every part that has a readable answer. Gives each part's credit, or null. */
+/** Marks every part. Gives each one's credit, or null if it is blank or partly unreadable. */
 export function checkProblem(root, scheme) {
   const parts = partsOf(root);
   const answers = parts.map((part, index) => {
@@ -61,14 +61,13 @@ export function checkProblem(root, scheme) {
     const mark = answers[index] && markPart(scheme, index, answers);
     feedback.hidden = !mark;
     if (mark) showMark(part, scheme[index], answers[index], mark);
-    else Object.assign(part.dataset, { verdict: complaintOf(part) && "unreadable", credit: "" });
-    const text = mark ? feedback.innerText : complaintOf(part);
+    const text = `${complaintOf(part)} ${mark ? feedback.innerText : ""}`.trim();
     if (text) news.push(say("part_news", { letter: part.dataset.part.at(-1), text }));
     earned += mark ? hundredths(scheme[index], mark.credit) : 0;
     points += hundredths(scheme[index]);
-    return mark && toFloat(mark.credit);
+    return mark && !complaintOf(part) ? toFloat(mark.credit) : null;
   });
-  const marked = credits.some((credit) => credit !== null);
+  const marked = answers.some(Boolean);
   const outcome = [
     marked && say("score", { earned: earned / 100, points: points / 100 }),
     firstUnreadable(root) ? say("costs_nothing") : !marked && say("type_first"),

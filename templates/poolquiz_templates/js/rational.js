@@ -9,7 +9,6 @@ export function ratio(top, bottom = 1n) {
 
 export const whole = (number) => ratio(BigInt(number));
 export const fromText = (text) => ratio(...text.split("/").map(BigInt));
-export const toText = (a) => (a.bottom === 1n ? `${a.top}` : `${a.top}/${a.bottom}`);
 export const toFloat = (a) => Number(a.top) / Number(a.bottom);
 
 export const negated = (a) => ratio(-a.top, a.bottom);
