@@ -44,6 +44,10 @@ class Bank(Struct, frozen=True):
     def points(self) -> Number:
         return sum(group.points for group in self.groups)
 
+    @property
+    def item_ids(self) -> list[str]:
+        return [identifier for group in self.groups for identifier in group.item_ids]
+
 
 class Item(Struct, frozen=True):
     id: str

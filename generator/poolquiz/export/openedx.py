@@ -63,7 +63,7 @@ def _package(writer: Writer, bank: Bank, items: Iterator[bytes]) -> bytes:
         ("course.xml", writer.file("openedx/root", bank=bank)),
         (f"course/{bank.id}.xml", writer.file("openedx/course", bank=bank)),
     ]
-    names = [f"problem/{identifier}.xml" for group in bank.groups for identifier in group.item_ids]
+    names = [f"problem/{identifier}.xml" for identifier in bank.item_ids]
     return _tarred(chain(front, zip(names, items, strict=True)))
 
 

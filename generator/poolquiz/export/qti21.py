@@ -65,7 +65,7 @@ def _package(writer: Writer, bank: Bank, items: Iterator[bytes]) -> bytes:
         ("imsmanifest.xml", writer.file("qti21/manifest", bank=bank)),
         (f"{bank.id}.xml", writer.file("qti21/test", bank=bank)),
     ]
-    names = [f"{identifier}.xml" for group in bank.groups for identifier in group.item_ids]
+    names = [f"{identifier}.xml" for identifier in bank.item_ids]
     return zipped(chain(front, zip(names, items, strict=True)))
 
 
