@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import poolquiz
-from poolquiz import SCENARIOS, Question, Quiz
+from poolquiz import SCENARIOS, Given, Question, Quiz
 from poolquiz.grading.marks import mark_sheet, read_answers
 from poolquiz.manifest import Sheet
 from poolquiz.marking import follow_through_key
@@ -304,6 +304,15 @@ def test_nothing_spills_over_a_phones_screen(on_phone):
             }"""
         )
         assert (scenario, widths) == (scenario, [360, 0])
+
+
+def test_the_largest_grid_fits_a_phone_too(browser, tmp_path):
+    quiz = Quiz((Question("backprop", size=(12, 12), values=(-99, 99), pins=Given(window=(3, 3))),))
+    run = poolquiz.practice(quiz, seed="page", variants=1, out=tmp_path / "run")
+    with opened(browser, run.folder / "instructor/practice.html", **PHONE) as page:
+        assert Student(page, run.manifest).problem.given.shape == (12, 12)
+        page.locator(".hint, .sweep").evaluate_all("(all) => all.map((e) => (e.hidden = false))")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_no_request_leaves_the_page(browser, run):
