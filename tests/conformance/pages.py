@@ -16,6 +16,7 @@ def opened(browser, path=None, **options):
     with browser.new_context(**options) as context:
         errors = []
         context.on("weberror", lambda error: errors.append(error.error))
+        context.add_init_script("Math.random = () => 0")  # the same variants on every run
         page = context.new_page()
         if path:
             page.goto(path.as_uri())

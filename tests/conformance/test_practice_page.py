@@ -131,7 +131,7 @@ def test_an_error_carried_forward_is_credited_and_labelled(student):
 
 
 def test_unreadable_input_is_pointed_out_and_costs_nothing(student):
-    part = student.choose("negatives", "easy").parts[0]
+    part = student.choose("negatives", "medium").parts[0]
     type_answer(student.page, part, [[str(part.grid[0][0]), "six"]])
     student.press("Check")
     expect(field(student, part).locator(".complaint")).to_contain_text("row 1, column 2")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from poolquiz.manifest import Part
 from poolquiz.render.engine import Engine
-from poolquiz.render.figures import cell_text as cell_text
+from poolquiz.render.figures import cell_text
 from poolquiz.render.notation import notation_for
 from poolquiz.render.numerals import rounded
 from poolquiz.render.solutions import StepText
