@@ -17,6 +17,7 @@ from typing import Any
 from zlib import crc32
 
 import jinja2
+from jinja2.compiler import CodeGenerator
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
@@ -53,6 +54,16 @@ class _Wording(Extension):
                 yield Token(token.lineno, "data", escape(re.sub("[ \t\r\n]+", " ", token.value)))
             else:
                 yield token
+
+
+class _EscapingOnce(CodeGenerator):
+    """`finalize` has escaped each printed value, so Jinja need not copy it to escape it again."""
+
+    def _output_child_pre(self, node: Any, frame: Any, finalize: Any) -> None:
+        self.write(finalize.src)
+
+    def _output_child_post(self, node: Any, frame: Any, finalize: Any) -> None:
+        self.write(")")
 
 
 def _is_wording(name: str | None) -> bool:
@@ -111,6 +122,7 @@ class Engine:
             auto_reload=False,
             cache_size=-1,
         )
+        self._jinja.code_generator_class = _EscapingOnce
         self._jinja.filters["size"] = size
         self._jinja.globals.update(
             m=self.m,

@@ -1,6 +1,7 @@
 """Numbers as readers see them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from poolquiz_solutions.exact import Number, decimal, ends_within, plain
 
@@ -19,6 +20,7 @@ def is_decimal(value: Number) -> bool:
     return ends_within(value, 12)
 
 
+@lru_cache(maxsize=1 << 14, typed=True)
 def rounded(value: Number) -> str:
     """Exact if it ends; otherwise to two decimals."""
     return numeral(value) if is_decimal(value) else decimal(value, 2).replace("-", "−")
