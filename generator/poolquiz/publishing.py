@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 import unicodedata
@@ -32,7 +33,9 @@ class Run(Struct, frozen=True):
 def safe_name(text: str) -> str:
     """Text reduced to what any file system takes."""
     kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c == "_" else "-" for c in text)
-    return re.sub("-+", "-", kept).strip("-_").encode()[:60].decode(errors="ignore")
+    encoding = sys.getfilesystemencoding()
+    name = re.sub("-+", "-", kept).strip("-_").encode(encoding, "ignore")
+    return name[:60].decode(encoding, "ignore")
 
 
 def run_folder(manifest: Manifest, out: str | Path | None) -> Path:
