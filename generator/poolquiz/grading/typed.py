@@ -115,7 +115,7 @@ def _read_choice(text: str, options: Sequence[str]) -> str:
 def placed(part: Part, typed: list[list[str]]) -> list[list[str]]:
     """In a frame of spare boxes, a block of the right size counts wherever it stands."""
     boxes = _trimmed(typed)
-    if boxes and part.sized_by is not None and shape_of(part.grid) != (len(boxes), len(boxes[0])):
+    if boxes and part.kind == "grid" and shape_of(part.grid) != (len(boxes), len(boxes[0])):
         block = _trimmed(boxes, both_ends=True)
         if shape_of(part.grid) == (len(block), len(block[0])):
             return block
