@@ -21,7 +21,7 @@ from tests.export.student import (
 )
 
 WEIGHTED = ("moodle", "qti21")
-PLAIN_TAGS = {"div", "p", "br", "em", "strong", "i", "sub", "h4", "h5", "blockquote", "ul", "li"}
+PLAIN_TAGS = {"div", "p", "br", "em", "strong", "i", "sub", "h3", "h4", "blockquote", "ul", "li"}
 TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
 
 
@@ -143,7 +143,7 @@ def test_a_question_shows_its_givens_and_reads_without_styles(bank):
 def test_the_solution_works_through_every_part(bank):
     for problem, question in bank.pairs:
         solution = xhtml(question.solution)
-        headings = [words(heading)[:3] for heading in solution.iter("h5")]
+        headings = [words(heading)[:3] for heading in solution.iter("h4")]
         assert headings[: len(problem.parts)] == [f"({letter})" for letter in key_of(problem)]
         assert "Why:" in words(solution)
 

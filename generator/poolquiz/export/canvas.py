@@ -79,7 +79,7 @@ def _package(writer: Writer, bank: Bank, items: Iterator[bytes]) -> bytes:
         [
             ("imsmanifest.xml", writer.file("canvas/manifest", bank=bank)),
             (f"{bank.id}/assessment_meta.xml", writer.file("canvas/settings", bank=bank)),
-            (f"{bank.id}/{bank.id}.xml", b"".join(_quiz(writer, bank, items))),
+            (f"{bank.id}/{bank.id}.xml", _quiz(writer, bank, items)),
         ]
     )
 
