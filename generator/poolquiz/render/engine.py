@@ -74,7 +74,8 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
     """Compiling the templates takes longer than the rest of a small run."""
 
     def __init__(self, format: Format) -> None:
-        compiler = crc32(Path(__file__).read_bytes() + Path(formats.__file__).read_bytes())
+        makers = __file__, formats.__file__, format.escape.__code__.co_filename
+        compiler = crc32(b"".join(Path(file).read_bytes() for file in makers))
         name = f"{format.folder}-{jinja2.__version__}-{compiler}-%s"
         super().__init__(str(user_cache_path("poolquiz")), name)
 
