@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from poolquiz.catalogue import SCENARIOS as SCENARIOS
     from poolquiz.jobs.export import export_bank as export_bank
     from poolquiz.jobs.grade import Graded as Graded
     from poolquiz.jobs.grade import grade as grade
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from poolquiz.quiz import Question as Question
     from poolquiz.quiz import Quiz as Quiz
     from poolquiz.reading.quiz_file import load_quiz as load_quiz
-    from poolquiz.scenarios import SCENARIOS as SCENARIOS
     from poolquiz_solutions.errors import InputError as InputError
     from poolquiz_solutions.errors import VerificationError as VerificationError
     from poolquiz_solutions.given import Given as Given
@@ -31,7 +31,7 @@ _HOMES = {
     "Question": "poolquiz.quiz",
     "Quiz": "poolquiz.quiz",
     "Run": "poolquiz.publishing",
-    "SCENARIOS": "poolquiz.scenarios",
+    "SCENARIOS": "poolquiz.catalogue",
     "Solved": "poolquiz.jobs.solve",
     "VerificationError": "poolquiz_solutions.errors",
     "copy_templates": "poolquiz.jobs.starter",

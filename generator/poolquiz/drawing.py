@@ -9,7 +9,7 @@ from poolquiz.assembly import assemble
 from poolquiz.manifest import Problem, to_json
 from poolquiz.quiz import Convention, Question
 from poolquiz.rng import Rng
-from poolquiz.scenarios import find_scenario
+from poolquiz.scenarios import load_scenario
 from poolquiz.scenarios.scenario import Brief, require, require_printable
 from poolquiz_solutions.errors import InputError
 from poolquiz_solutions.exact import cells, shape_of
@@ -56,7 +56,7 @@ class Drawer:
 
     def __init__(self, number: int, question: Question, convention: Convention, boxed: bool):
         self.number, self.boxed = number, boxed
-        self.scenario = find_scenario(question.scenario)
+        self.scenario = load_scenario(question.scenario)
         self.brief = Brief(question, convention)
         if (pins := _pinned(question)) or question.points:
             self._settle(pins)
@@ -96,11 +96,11 @@ class Drawer:
         if given.upstream:
             sent_back = (any(cells(part.answer)) for part in parts if part.kind == "grid")
             require(all(sent_back), "no answer to a gradient problem may be all zeros")
-        return Problem(self.scenario.name, question.difficulty, given, parts)
+        return Problem(question.scenario, question.difficulty, given, parts)
 
     def _settle(self, pins: dict[str, object]) -> None:
         """Finds a free window and stride that suit the pins, or says why none does."""
-        where = f"question {self.number} ({self.scenario.name})"
+        where = f"question {self.number} ({self.brief.question.scenario})"
         for name in sorted(pins.keys() - self.scenario.pinnable):
             allowed = sorted(self.scenario.pinnable - {"same"})
             known = ", ".join(_KEY_NAMES.get(name, name) for name in allowed)

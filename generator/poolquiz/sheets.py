@@ -3,17 +3,26 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from hashlib import blake2s
 
 from msgspec.structs import replace
 
+from poolquiz.catalogue import SINGLE_LAYER, scenario_name
 from poolquiz.drawing import Drawer
 from poolquiz.manifest import FORMAT, Manifest, Problem, Purpose, Sheet, Student, to_json
+from poolquiz.parallel import CORES, forked
+from poolquiz.publishing import Progress
 from poolquiz.quiz import MOST_SHEETS, Difficulty, Question, Quiz
 from poolquiz.rng import Rng, short_code
-from poolquiz.scenarios import DEFAULT_SCENARIOS, find_scenario
 from poolquiz_solutions.errors import InputError
 from poolquiz_solutions.given import Given
+
+_QUICK_DRAWS = 300  # fewer take less time than starting workers
+
+
+def _version_name(index: int) -> str:
+    return f"version {index + 1}"
 
 
 def fresh_seed() -> str:
@@ -32,10 +41,10 @@ def check_sheet_count(count: int, what: str) -> None:
 
 def select(quiz: Quiz, scenarios: Sequence[str] = (), difficulty: Difficulty | None = None) -> Quiz:
     """The quiz with its questions spelled out, narrowed to `scenarios`, at `difficulty`."""
-    names = [find_scenario(name).name for name in scenarios]
-    questions = [replace(q, scenario=find_scenario(q.scenario).name) for q in quiz.questions]
+    names = list(map(scenario_name, scenarios))
+    questions = [replace(q, scenario=scenario_name(q.scenario)) for q in quiz.questions]
     if not questions:
-        questions = list(map(Question, names or [s.name for s in DEFAULT_SCENARIOS]))
+        questions = list(map(Question, names or SINGLE_LAYER))
     elif names:
         for name in sorted(set(names) - {question.scenario for question in questions}):
             raise InputError(f"the quiz has no {name} question")
@@ -91,24 +100,39 @@ class SheetMaker:
             problems.append(problem)
         return Sheet(self.code(owner, codes), student, tuple(problems))
 
-    def versions(self, count: int) -> list[Sheet]:
+    def versions(self, count: int, progress: Progress | None = None) -> list[Sheet]:
         """Sheets on which no problem comes twice, for as long as a question has new ones."""
-        taken: dict[str, set[Given]] = {identity: set() for _, identity, _ in self._slots}
-        columns: list[list[Problem]] = [[] for _ in self._slots]
+        groups: dict[str, list[int]] = {}
+        for slot, (_, identity, _) in enumerate(self._slots):
+            groups.setdefault(identity, []).append(slot)
+        columns: dict[int, list[Problem]] = {}
+        workers = CORES * (count * len(self._slots) > _QUICK_DRAWS)
+        with forked(partial(self._columns, count), list(groups.values()), workers) as drawn:
+            for group in drawn:
+                columns |= group
+                if progress:
+                    progress("Drawing", len(columns), len(self._slots))
+        in_order = [columns[slot] for slot in sorted(columns)]
         sheets: dict[str, Sheet] = {}
         for version in range(count):
-            owner = f"version {version + 1}"
-            for slot, column in enumerate(columns):
-                used = taken[self._slots[slot][1]]
+            problems = tuple(column[version % len(column)] for column in in_order)
+            code = self.code(_version_name(version), sheets)
+            sheets[code] = Sheet(code, None, problems)
+        return list(sheets.values())
+
+    def _columns(self, count: int, slots: Sequence[int]) -> dict[int, list[Problem]]:
+        """Up to `count` problems for each of the slots that ask one same question."""
+        used: set[Given] = set()
+        columns: dict[int, list[Problem]] = {slot: [] for slot in slots}
+        for version in range(count):
+            owner = _version_name(version)
+            for slot, column in columns.items():
                 if len(column) == version:  # otherwise the question has run out
                     new = self._draw(slot, owner, used)
                     if new := new or (None if column else self._repeat(slot, owner)):
                         used.add(new.given)
                         column.append(new)
-            problems = tuple(column[version % len(column)] for column in columns)
-            code = self.code(owner, sheets)
-            sheets[code] = Sheet(code, None, problems)
-        return list(sheets.values())
+        return columns
 
     def _draw(self, slot: int, owner: str, taken: Container[Given]) -> Problem | None:
         """A problem that is not taken, from this purpose's share of all problems."""
@@ -128,11 +152,13 @@ class SheetMaker:
         return drawer.draw(Rng(*self._root, owner, identity, occurrence), wanted)
 
 
-def draw_versions(quiz: Quiz, seed: str | None, purpose: Purpose, count: int) -> Manifest:
+def draw_versions(
+    quiz: Quiz, seed: str | None, purpose: Purpose, count: int, progress: Progress | None = None
+) -> Manifest:
     """`count` anonymous sheets: the versions of a worksheet, or the variants of a bank."""
     check_sheet_count(count, "versions" if purpose == "worksheet" else "variants")
     maker = SheetMaker(quiz, fresh_seed() if seed is None else seed, purpose)
-    return maker.manifest(maker.versions(count), count)
+    return maker.manifest(maker.versions(count, progress), count)
 
 
 def shortages(manifest: Manifest) -> list[str]:

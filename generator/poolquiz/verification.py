@@ -1,12 +1,21 @@
-"""Has every key derived a second time, beside the work of rendering."""
+"""Has every key derived a second time, beside the work of drawing and rendering."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib import import_module
+from multiprocessing import Pipe
+from tempfile import TemporaryFile
+from typing import TypeAlias
 
 from poolquiz.manifest import Problem
 from poolquiz.marking import follow_through_key
 from poolquiz.parallel import forked
 from poolquiz_solutions.errors import VerificationError
+
+Verifier: TypeAlias = Callable[[Sequence[Problem]], AbstractContextManager[None]]
+_BATCH = 500
+_standing_by: list[Verifier] = []
 
 
 def verify(problems: Sequence[Problem]) -> None:
@@ -24,8 +33,51 @@ def verify(problems: Sequence[Problem]) -> None:
 
 
 @contextmanager
-def verifying(problems: Sequence[Problem]) -> Iterator[None]:
-    """Runs the body meanwhile, and does not end until every problem has passed."""
-    with forked(verify, [problems] if problems else [], workers=1) as outcome:
+def _verifier() -> Iterator[Verifier]:
+    """A process that loads its libraries and waits for one lot of problems."""
+    receiver, sender = Pipe(duplex=False)
+
+    def work(_: None) -> None:
+        sender.close()  # or this process would wait for ever on a parent that was killed
+        if not receiver.poll():
+            import_module("poolquiz_solutions.verify.gradients")
+        batches = receiver.recv()
+        parcel.seek(0)
+        for _batch in range(batches):
+            verify(pickle.load(parcel))
+
+    @contextmanager
+    def meanwhile(problems: Sequence[Problem]) -> Iterator[None]:
+        # Through a file, since a full pipe would hold this process up.
+        starts = range(0, len(problems), _BATCH)
+        for start in starts:
+            pickle.dump(problems[start : start + _BATCH], parcel)
+        parcel.flush()
+        sender.send(len(starts))
         yield
         list(outcome)
+
+    with receiver, sender, TemporaryFile() as parcel, forked(work, [None], workers=1) as outcome:
+        yield meanwhile
+
+
+@contextmanager
+def verifier_standing_by() -> Iterator[None]:
+    """Loading NumPy and SymPy takes as long as all the rest of a small run, so start it first."""
+    with _verifier() as verifier:
+        _standing_by.append(verifier)
+        try:
+            yield
+        finally:
+            _standing_by.clear()
+
+
+@contextmanager
+def verifying(problems: Sequence[Problem]) -> Iterator[None]:
+    """Runs the body meanwhile, and does not end until every problem has passed."""
+    if not problems:
+        yield
+        return
+    source = nullcontext(_standing_by.pop()) if _standing_by else _verifier()
+    with source as verifier, verifier(problems):
+        yield

@@ -14,7 +14,7 @@ from poolquiz.render.formats import MARKDOWN
 from poolquiz.render.solutions import feedback, solution_of
 from poolquiz.render.statements import statement_of
 from poolquiz.rng import Rng
-from poolquiz.scenarios import SCENARIOS
+from poolquiz.scenarios import load_scenario
 from poolquiz.scenarios.scenario import Brief
 from poolquiz.sheets import kept_for_practice
 from poolquiz.verification import verify
@@ -41,7 +41,7 @@ def test_keys_and_steps_verify_and_read_well_under_every_convention(name, level)
 
 
 def test_exams_have_a_thousand_distinct_variants(name, level):
-    scenario, rng, seen = SCENARIOS[name], Rng("variety"), set()
+    scenario, rng, seen = load_scenario(name), Rng("variety"), set()
     brief = Brief(Question(name, difficulty=level), "textbook")
     for _ in range(20_000):
         try:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import poolquiz
 from poolquiz import SCENARIOS, Given, InputError, Question, Quiz
 from poolquiz.render.pages import key_page
+from poolquiz.scenarios import load_scenario
 from poolquiz.sheets import draw_versions
 from poolquiz.verification import verify
 from poolquiz_solutions.exact import flat
@@ -101,7 +102,7 @@ PINS = {
 
 @given(st.data(), st.sampled_from(list(SCENARIOS)), st.sampled_from(LEVELS))
 def test_any_pins_give_verified_problems_or_one_clear_line(data, name, level):
-    allowed = sorted(PINS.keys() & SCENARIOS[name].pinnable)
+    allowed = sorted(PINS.keys() & load_scenario(name).pinnable)
     chosen = data.draw(st.lists(st.sampled_from(allowed), min_size=1, max_size=2, unique=True))
     pins = {key: data.draw(PINS[key]) for key in chosen}
     question = Question(name, difficulty=level, pins=Given(**pins))

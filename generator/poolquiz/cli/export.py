@@ -5,16 +5,7 @@ from typing import Annotated
 import typer
 
 import poolquiz
-from poolquiz.cli.shared import (
-    Level,
-    Out,
-    QuizFile,
-    Scenarios,
-    Seed,
-    drawing_options,
-    progress_bars,
-    report,
-)
+from poolquiz.cli.shared import Level, Out, QuizFile, Scenarios, Seed, drawing_job, report
 
 Target = Annotated[str, typer.Argument(metavar="moodle|canvas|qti21|openedx|scorm")]
 Variants = Annotated[
@@ -32,7 +23,6 @@ def export(
     out: Out = None,
 ) -> None:
     """Write an auto-graded quiz for an LMS, and say how to import it."""
-    options = drawing_options(seed, scenarios, difficulty, out)
-    with progress_bars() as progress:
-        run = poolquiz.export_bank(target, quiz, variants=variants, progress=progress, **options)
+    with drawing_job(seed, scenarios, difficulty, out) as options:
+        run = poolquiz.export_bank(target, quiz, variants=variants, **options)
     report(run)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import poolquiz
-from poolquiz.cli.shared import Level, Out, Scenarios, Seed, drawing_options, progress_bars, report
+from poolquiz.cli.shared import Level, Out, Scenarios, Seed, drawing_job, report
 
 QuizFile = Annotated[
     Path | None,
@@ -24,7 +24,6 @@ def practice(
     out: Out = None,
 ) -> None:
     """Write one offline page on which students drill by themselves."""
-    options = drawing_options(seed, scenarios, difficulty, out)
-    with progress_bars() as progress:
-        run = poolquiz.practice(quiz, variants=variants, progress=progress, **options)
+    with drawing_job(seed, scenarios, difficulty, out) as options:
+        run = poolquiz.practice(quiz, variants=variants, **options)
     report(run)

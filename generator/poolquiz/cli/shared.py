@@ -40,11 +40,21 @@ _LISTED_FILES = 8
 _PATIENCE = 0.7  # seconds before a run counts as long
 
 
-def drawing_options(
+@contextmanager
+def drawing_job(
     seed: str | None, scenarios: list[str] | None, difficulty: str | None, out: Path | None
-) -> dict[str, Any]:
-    level = difficulty and difficulty.lower()
-    return {"seed": seed, "scenarios": scenarios or (), "difficulty": level, "out": out}
+) -> Iterator[dict[str, Any]]:
+    """Gives the arguments that every job which draws problems takes."""
+    from poolquiz.verification import verifier_standing_by
+
+    with verifier_standing_by(), progress_bars() as progress:
+        yield {
+            "seed": seed,
+            "scenarios": scenarios or (),
+            "difficulty": difficulty and difficulty.lower(),
+            "out": out,
+            "progress": progress,
+        }
 
 
 @contextmanager

@@ -60,8 +60,8 @@ def solve(
 
 def list_scenarios() -> None:
     """Name the scenarios. The first ten make the default worksheet."""
-    for scenario in poolquiz.SCENARIOS.values():
-        typer.echo(f"{scenario.name:<17}{scenario.summary}")
+    for name, summary in poolquiz.SCENARIOS.items():
+        typer.echo(f"{name:<17}{summary}")
 
 
 def init(path: Annotated[Path, typer.Argument(metavar="[QUIZ.toml]")] = Path("quiz.toml")) -> None:

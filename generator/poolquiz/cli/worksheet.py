@@ -6,16 +6,7 @@ from typing import Annotated
 import typer
 
 import poolquiz
-from poolquiz.cli.shared import (
-    Level,
-    Out,
-    QuizFile,
-    Scenarios,
-    Seed,
-    drawing_options,
-    progress_bars,
-    report,
-)
+from poolquiz.cli.shared import Level, Out, QuizFile, Scenarios, Seed, drawing_job, report
 
 Formats = Annotated[
     list[str] | None,
@@ -54,15 +45,13 @@ def worksheet(
     out: Out = None,
 ) -> None:
     """Write worksheets and their answer keys."""
-    options = drawing_options(seed, scenarios, difficulty, out)
-    with progress_bars() as progress:
+    with drawing_job(seed, scenarios, difficulty, out) as options:
         run = poolquiz.worksheet(
             quiz,
             versions=versions,
             roster=roster,
             retakes=retakes or (),
             formats=formats or (),
-            progress=progress,
             **options,
         )
     report(run)

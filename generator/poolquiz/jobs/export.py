@@ -93,7 +93,7 @@ def export_bank(
         raise InputError(
             f"a bank holds at most {MOST_ITEMS:,} problems, not {items:,}; ask for fewer variants"
         )
-    manifest = draw_versions(chosen, seed, "bank", variants)
+    manifest = draw_versions(chosen, seed, "bank", variants, progress)
     lms: Target = import_module(f"poolquiz.export.{name}").TARGET
     writer = Writer(manifest.quiz)
     with writer.engine.reporting_errors():

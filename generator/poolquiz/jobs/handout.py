@@ -16,7 +16,7 @@ RESPONSES = "instructor/responses.csv"
 ALL_SHEETS = "instructor/all-sheets.pdf"
 KEY = "instructor/key"
 _PAGES = worksheet_page, key_page
-_BATCH = 10
+_BATCH = 40
 
 
 class Handout:
@@ -72,16 +72,17 @@ class Handout:
             return files, [key_entry(manifest, sheet, ending) for ending in entries]
 
         with forked(render, manifest.sheets, CORES * (count > 3)) as rendered:
-            batch: list[File] = []
+            keys: list[File] = []
             for number, sheet in enumerate(manifest.sheets, start=1):
                 files, texts = next(rendered)
-                batch += files
+                # Typst soon forgets a layout, so it reuses more when like follows like.
+                keys += [file for file in files if file[0].startswith(KEY)]
+                yield from (file for file in files if not file[0].startswith(KEY))
                 for by_code, text in zip(entries.values(), texts, strict=True):
                     by_code[sheet.code] = text
                 if number % _BATCH == 0 or number == count:
-                    # Typst soon forgets a layout, so it reuses more when like follows like.
-                    yield from sorted(batch, key=lambda file: file[0].startswith(KEY))
-                    batch.clear()
+                    yield from keys
+                    keys.clear()
                 if progress:
                     progress("Sheets", number, count)
         for ending, by_code in entries.items():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from poolquiz.catalogue import SCENARIOS
 from poolquiz.export.scorm import scorm_package
 from poolquiz.manifest import Manifest, Problem, Purpose
 from poolquiz.parallel import CORES, forked
@@ -12,7 +13,6 @@ from poolquiz.publishing import File, Progress, Run, publish, run_folder
 from poolquiz.quiz import Difficulty, Question, Quiz
 from poolquiz.reading.quiz_file import as_quiz
 from poolquiz.render.practice import LEVELS, pool_of, practice_page
-from poolquiz.scenarios import SCENARIOS
 from poolquiz.sheets import (
     SheetMaker,
     check_sheet_count,
@@ -130,7 +130,7 @@ def _write(
             f"a page holds at most {MOST_PROBLEMS:,} problems, not {count:,}; "
             "ask for fewer variants"
         )
-    manifest = draw_versions(quiz, seed, "practice", variants)
+    manifest = draw_versions(quiz, seed, "practice", variants, progress)
     files = _files(manifest, pooled(manifest, barred), scorm, progress)
     notes += [*shortages(manifest), _FOR_PRACTICE, _IMPORT if scorm else _PUBLISH]
     return publish(manifest, run_folder(manifest, out), files, notes)

@@ -59,7 +59,9 @@ def worksheet(
             progress,
         )
     chosen = select(as_quiz(quiz), scenarios, difficulty)
-    manifest = draw_versions(chosen, seed, "worksheet", 1 if versions is None else versions)
+    manifest = draw_versions(
+        chosen, seed, "worksheet", 1 if versions is None else versions, progress
+    )
     folder = run_folder(manifest, out)
     files = Handout(manifest, endings, folder).files(progress)
     table = RESPONSES, blank_table(manifest)

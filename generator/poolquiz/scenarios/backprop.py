@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    LAYER_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import LAYER_PINS, Ask, Brief, Scenario, require
 from poolquiz_solutions.exact import Number, Pair, map_grid, ratio
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.backward import AVG_GRAD, GRAD_TOTAL, MAX_GRAD
@@ -52,11 +46,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-BACKPROP = Scenario(
-    "backprop",
-    "The input's gradient under max and under average pooling",
-    draw,
-    teaches,
-    asks,
-    LAYER_PINS | {"upstream"},
-)
+SCENARIO = Scenario(draw, teaches, asks, LAYER_PINS | {"upstream"})

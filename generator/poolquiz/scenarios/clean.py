@@ -2,12 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require
 from poolquiz_solutions.exact import flat
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
@@ -36,4 +31,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return [Ask(OUTPUT_SHAPE, 1), Ask(MAX_POOL, 2), Ask(AVG_POOL, 2, trap="max_instead")]
 
 
-CLEAN = Scenario("clean", "Output size, max and average when the windows tile", draw, teaches, asks)
+SCENARIO = Scenario(draw, teaches, asks)

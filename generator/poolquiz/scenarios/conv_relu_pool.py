@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    GRID_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import GRID_PINS, Ask, Brief, Scenario, require
 from poolquiz_solutions.exact import flat
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.convolution import (
@@ -53,11 +47,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return parts + [Ask(KERNEL_GRAD, 3, trap="every_cell")] * bool(given.upstream)
 
 
-CONV_RELU_POOL = Scenario(
-    "conv-relu-pool",
-    "A forward pass through convolution, ReLU and pooling",
-    draw,
-    teaches,
-    asks,
-    GRID_PINS | {"kernel", "bias", "upstream"},
-)
+SCENARIO = Scenario(draw, teaches, asks, GRID_PINS | {"kernel", "bias", "upstream"})

@@ -2,14 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    GRID_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_tidy_mean,
-)
+from poolquiz.scenarios.scenario import GRID_PINS, Ask, Brief, Scenario, require, with_tidy_mean
 from poolquiz_solutions.exact import flat
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
@@ -39,11 +32,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-DEGENERATE = Scenario(
-    "degenerate",
-    "The 1×1 window and the whole-map window",
-    draw,
-    teaches,
-    asks,
-    GRID_PINS - {"window"},
-)
+SCENARIO = Scenario(draw, teaches, asks, GRID_PINS - {"window"})

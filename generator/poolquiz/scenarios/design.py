@@ -2,12 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require
 from poolquiz_solutions.given import Given, stated
 from poolquiz_solutions.quantities.design import DESIGN_STRIDE, DESIGN_WINDOW
 
@@ -50,11 +45,6 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return [Ask(DESIGN_STRIDE, 2), Ask(DESIGN_WINDOW, 2, trap=trap)]
 
 
-DESIGN = Scenario(
-    "design",
-    "Find the window and stride that give a required output",
-    draw,
-    teaches,
-    asks,
-    frozenset({"size", "window", "stride", "target", "overlap"}),
+SCENARIO = Scenario(
+    draw, teaches, asks, frozenset({"size", "window", "stride", "target", "overlap"})
 )

@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_values,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require, with_values
 from poolquiz_solutions.exact import flat
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.coverage import UNREAD_CELLS
@@ -50,4 +44,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-FLOOR = Scenario("floor", "A border strip goes unread, with the largest value", draw, teaches, asks)
+SCENARIO = Scenario(draw, teaches, asks)

@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_tidy_mean,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require, with_tidy_mean
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.heads import FLATTEN_HEAD_PARAMS, GAP, GAP_HEAD_PARAMS, GAP_SHAPE
 
@@ -60,11 +54,6 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return parts
 
 
-GAP_PARAMS = Scenario(
-    "gap-params",
-    "Global average pooling, and the classifier's parameters",
-    draw,
-    teaches,
-    asks,
-    frozenset({"input", "size", "channels", "values", "classes"}),
+SCENARIO = Scenario(
+    draw, teaches, asks, frozenset({"input", "size", "channels", "values", "classes"})
 )

@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    GRID_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import GRID_PINS, Ask, Brief, Scenario, require
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.forward import MAX_POOL
 from poolquiz_solutions.quantities.invariance import CHANGED_OUTPUTS, SHIFT_LESSON, SHIFTED_POOL
@@ -39,11 +33,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-INVARIANCE = Scenario(
-    "invariance",
-    "What a one-cell shift does to the pooled map",
-    draw,
-    teaches,
-    asks,
-    GRID_PINS | {"shift"},
-)
+SCENARIO = Scenario(draw, teaches, asks, GRID_PINS | {"shift"})

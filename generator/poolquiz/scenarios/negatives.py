@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_values,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require, with_values
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
 from poolquiz_solutions.solver.layer import layer_of
@@ -39,4 +33,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return [Ask(MAX_POOL, 2, trap="magnitude"), Ask(AVG_POOL, 2)]
 
 
-NEGATIVES = Scenario("negatives", "Max and average of negative values", draw, teaches, asks)
+SCENARIO = Scenario(draw, teaches, asks)

@@ -2,14 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    GRID_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_values,
-)
+from poolquiz.scenarios.scenario import GRID_PINS, Ask, Brief, Scenario, require, with_values
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.coverage import OVERLAP_WIDTH
 from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
@@ -59,6 +52,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return parts + [Ask(AVG_POOL, 3)] * (difficulty == "hard")
 
 
-OVERLAP = Scenario(
-    "overlap", "Windows share cells, and one cell wins twice", draw, teaches, asks, GRID_PINS
-)
+SCENARIO = Scenario(draw, teaches, asks, GRID_PINS)

@@ -2,13 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    LAYER_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import LAYER_PINS, Ask, Brief, Scenario, require
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.forward import AVG_POOL, MAX_POOL
 from poolquiz_solutions.quantities.size import OUTPUT_SHAPE
@@ -52,11 +46,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return parts
 
 
-PADDING = Scenario(
-    "padding",
-    "Padded pooling: −∞, the two divisors, ceil mode and “same”",
-    draw,
-    teaches,
-    asks,
-    LAYER_PINS - {"dilation"},
-)
+SCENARIO = Scenario(draw, teaches, asks, LAYER_PINS - {"dilation"})

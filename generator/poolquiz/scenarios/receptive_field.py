@@ -2,12 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require
 from poolquiz.scenarios.stages import STACK_PINS, pool_stage, require_conv_and_pool
 from poolquiz_solutions.given import Given, Stage, stated
 from poolquiz_solutions.quantities.field import JUMP, RECEPTIVE_FIELD
@@ -43,6 +38,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-RECEPTIVE = Scenario(
-    "receptive-field", "The receptive field and jump after a stack", draw, teaches, asks, STACK_PINS
-)
+SCENARIO = Scenario(draw, teaches, asks, STACK_PINS)

@@ -2,12 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-    require,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario, require
 from poolquiz_solutions.given import Given, stated
 from poolquiz_solutions.quantities.coverage import BORDER_LOST
 from poolquiz_solutions.quantities.size import OUTPUT_SHAPE
@@ -49,11 +44,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return [Ask(OUTPUT_SHAPE, 2, trap="swapped"), Ask(BORDER_LOST, 1)]
 
 
-RECTANGULAR = Scenario(
-    "rectangular",
-    "Both output dimensions, and whether a border is lost",
-    draw,
-    teaches,
-    asks,
-    frozenset({"size", "channels", "window", "stride"}),
-)
+SCENARIO = Scenario(draw, teaches, asks, frozenset({"size", "channels", "window", "stride"}))

@@ -117,8 +117,6 @@ def with_tidy_mean(draw: Callable[[], Grid]) -> Grid:
 
 
 class Scenario(Struct, frozen=True, eq=False):
-    name: str
-    summary: str
     draw: Callable[[Rng, Brief], Given]
     teaches: Callable[[Given, Difficulty], None]  # calls `require`
     asks: Callable[[Given, Difficulty], Sequence[Ask]]

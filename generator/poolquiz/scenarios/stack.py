@@ -2,11 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    Ask,
-    Brief,
-    Scenario,
-)
+from poolquiz.scenarios.scenario import Ask, Brief, Scenario
 from poolquiz.scenarios.stages import STACK_PINS, pool_stage, require_conv_and_pool
 from poolquiz_solutions.given import Given, Stage, stated
 from poolquiz_solutions.quantities.stack import FLATTEN_SIZE, STACK_PARAMS, STACK_SHAPE
@@ -67,11 +63,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-STACK = Scenario(
-    "stack",
-    "Shapes and parameters through convolution and pooling layers",
-    draw,
-    teaches,
-    asks,
-    STACK_PINS | {"size", "channels"},
-)
+SCENARIO = Scenario(draw, teaches, asks, STACK_PINS | {"size", "channels"})

@@ -2,14 +2,7 @@
 
 from poolquiz.quiz import Difficulty
 from poolquiz.rng import Rng
-from poolquiz.scenarios.scenario import (
-    LAYER_PINS,
-    Ask,
-    Brief,
-    Scenario,
-    require,
-    with_values,
-)
+from poolquiz.scenarios.scenario import LAYER_PINS, Ask, Brief, Scenario, require, with_values
 from poolquiz_solutions.given import Given
 from poolquiz_solutions.quantities.backward import MAX_GRAD
 from poolquiz_solutions.quantities.forward import MAX_POOL
@@ -41,6 +34,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     return [Ask(MAX_POOL, 1), Ask(MAX_GRAD, 3, trap="all_tied")]
 
 
-TIE = Scenario(
-    "tie", "Where the gradient goes at a tie", draw, teaches, asks, LAYER_PINS | {"upstream"}
-)
+SCENARIO = Scenario(draw, teaches, asks, LAYER_PINS | {"upstream"})

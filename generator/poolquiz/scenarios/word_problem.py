@@ -64,6 +64,4 @@ def asks(given: Given, difficulty: Difficulty) -> list[Ask]:
     ]
 
 
-WORD_PROBLEM = Scenario(
-    "word-problem", "Which pooling suits a task, and why", draw, teaches, asks, GRID_PINS
-)
+SCENARIO = Scenario(draw, teaches, asks, GRID_PINS)
