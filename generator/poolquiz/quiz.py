@@ -1,5 +1,6 @@
 """A quiz: what is asked, before any numbers are drawn."""
 
+from fractions import Fraction
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
@@ -40,7 +41,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
         if self.count < 1:
             raise InputError(f"count must be 1 or more, not {self.count}")
         if self.points is not None and not (
-            0 < self.points <= 1000 and ends_within(self.points, 2)
+            0 < self.points <= 1000 and ends_within(Fraction(str(self.points)), 2)
         ):
             raise InputError("points must be above 0 and at most 1000, with at most two decimals")
         if self.size and not 1 <= min(self.size) <= max(self.size) <= LARGEST_GRID:
@@ -69,3 +70,8 @@ class Quiz(Struct, frozen=True, omit_defaults=True):
         count = sum(question.count for question in self.questions)
         if count > MOST_QUESTIONS:
             raise InputError(f"a sheet holds at most {MOST_QUESTIONS} questions, not {count}")
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """Of the instructions."""
+        return [line.strip() for line in self.instructions.splitlines() if line.strip()]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from poolquiz import Given, Question, Quiz
+from poolquiz import Given, Question, Quiz, export_bank
 from poolquiz.marking import credit
 from tests.export.banks import READERS, Exported
 from tests.export.student import (
@@ -46,6 +46,11 @@ def test_there_is_a_pool_of_distinct_variants_for_each_question(bank):
         assert len({words(question.stem) for question in pool.questions}) == 3
     assert len({question.id for _, question in bank.pairs}) == 16 * 3 * 3
     assert [pool.points for pool in bank.pools] == [p.points for p, _ in bank.pairs[::3]]
+
+
+def test_moodles_import_steps_pass_on_the_instructions(tmp_path):
+    quiz = Quiz((Question("design"),), instructions="No <notes>.")
+    assert "“No <notes>.”" in " ".join(export_bank("moodle", quiz, variants=1, out=tmp_path).notes)
 
 
 def test_the_key_earns_full_marks_and_blanks_earn_nothing(bank):
@@ -125,7 +130,7 @@ def test_a_question_shows_its_givens_and_reads_without_styles(bank):
         ]
         given = problem.given
         for grid in filter(None, [*(given.channels if given.input else ()), given.upstream]):
-            assert [[typed(value).replace("-", "−") for value in row] for row in grid] in shown
+            assert [list(map(typed, row)) for row in grid] in shown  # an LMS cannot read a true −
         for table in tables:
             assert all(words(heading) for heading in table.findall("thead/tr/th"))
             assert len({len(row) for row in table.iter("tr")}) == 1

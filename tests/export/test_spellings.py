@@ -68,6 +68,12 @@ def test_no_spelling_of_a_block_is_wrong(values):
         assert all(close(cell, value) for cell, value in zip(cells, values, strict=True))
 
 
+def test_a_block_may_be_typed_in_any_one_style():
+    listed = block_spellings((0, Fraction(2, 5), 0, -8))
+    assert {"0 .4 0 -8", "0 0.40 0 -8.00", "0.0 0.4 0.0 -8.0", "0 2/5 0 −8"} <= set(listed)
+    assert "0.0 8.0" in block_spellings((0, 8))
+
+
 def test_canvas_takes_a_sum_left_over_its_divisor(tmp_path):
     pins = Given(input=((1, 3, 9, 0), (4, 6, 2, 5)), window=(2, 2), stride=(2, 2))
     bank = Exported("canvas", tmp_path / "run", Quiz((Question("clean", pins=pins),)), variants=1)

@@ -82,8 +82,7 @@ def bank_of(writer: Writer, manifest: Manifest) -> Bank:
     ]
     title = quiz.title or as_text(writer.say("default_title"))
     name = f"{title[:_LONGEST_TITLE]} ({manifest.code})"
-    paragraphs = [line.strip() for line in quiz.instructions.splitlines() if line.strip()]
-    return Bank(identifier, manifest.code, name, quiz.course, paragraphs, groups)
+    return Bank(identifier, manifest.code, name, quiz.course, quiz.paragraphs, groups)
 
 
 def item_of(writer: Writer, group: Group, variant: int) -> Item:

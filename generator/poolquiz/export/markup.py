@@ -62,7 +62,9 @@ class Writer:
 
     def table(self, table: Table) -> Markup:
         layout = table.label, tuple(table.header), len(table.rows), len(table.rows[0])
-        return self.filled("table", layout, [cell for row in table.rows for cell in row])
+        # Students copy cells into boxes, and Moodle and Open edX cannot read a true minus sign.
+        cells = [str.replace(cell, "−", "-") for row in table.rows for cell in row]
+        return self.filled("table", layout, cells)
 
     def feedback(self, part: Part, mistakes: tuple[str, ...]) -> Markup:
         if (part.quantity, mistakes) not in self._feedback:

@@ -1,5 +1,6 @@
 """The ways to type a right answer, for an LMS that compares text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -61,15 +62,26 @@ def number_spellings(
     return (*bare, "-0", "−0") if value == 0 else (*bare, f"+{bare[0]}")
 
 
+def _padded(values: tuple[Number, ...], places: int) -> list[list[str]]:
+    """To so many decimals: every value, or all but the zeros."""
+    return [
+        [decimal(value, places) for value in values],
+        [decimal(value, places) if value else "0" for value in values],
+    ]
+
+
 def block_spellings(values: tuple[Number, ...], tolerance: Number = 0) -> tuple[str, ...]:
     """Several numbers in one box, all written in one style."""
     usual = [number_spellings(value, tolerance)[0] for value in values]
     styles = [usual]
+    if all(ends_within(value, 1) for value in values):
+        styles += _padded(values, 1)
     if any(value.denominator > 1 for value in values):
         styles += [
             [str(Fraction(value)) for value in values],
             list(map(plain, values)),
-            [decimal(value, 2) for value in values],
+            *_padded(values, 2),
+            [re.sub(r"^(-?)0\.", r"\1.", text) for text in usual],
         ]
     texts = [gap.join(style) for style in styles for gap in (" ", ", ", ",", "; ")]
     texts += [gap.join(usual).replace(".", ",") for gap in (" ", "; ")]

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from poolquiz.manifest import Manifest, Sheet, Student
+from poolquiz.quiz import Quiz
 from poolquiz.render.engine import Engine, engine_for
 from poolquiz.render.formats import HTML, MARKDOWN, TEX, TYPST
 from poolquiz.render.solutions import solution_of
@@ -29,12 +30,17 @@ class Heading(Struct, frozen=True):
     points: Number
 
 
+def title_of(engine: Engine, quiz: Quiz) -> str:
+    """The instructor's text, or else the default, which is markup of the engine's format."""
+    return quiz.title or engine.say("common", "default_title")
+
+
 def heading_of(engine: Engine, manifest: Manifest, sheet: Sheet) -> Heading:
     quiz = manifest.quiz
     return Heading(
-        engine.text(quiz.title) or engine.say("common", "default_title"),
+        engine.text(title_of(engine, quiz)),
         quiz.course,
-        [line.strip() for line in quiz.instructions.splitlines() if line.strip()],
+        quiz.paragraphs,
         quiz.paper,
         manifest.code,
         sheet.code,

@@ -13,6 +13,7 @@ from poolquiz.manifest import Manifest, Part, Problem
 from poolquiz.quiz import Difficulty
 from poolquiz.render.engine import Engine, engine_for
 from poolquiz.render.formats import HTML
+from poolquiz.render.pages import title_of
 from poolquiz.render.solutions import feedback, solution_of
 from poolquiz.render.sweeps import sweep_of
 from poolquiz_solutions.exact import cells
@@ -89,7 +90,7 @@ def practice_page(manifest: Manifest, pools: Iterable[Pool], scorm: bool) -> byt
         topics = {p.scenario: engine.say(f"scenarios/{p.scenario}", "title") for p in pools}
     return engine.page(
         "practice",
-        title=quiz.title or engine.say("common", "default_title"),
+        title=title_of(engine, quiz),
         course=quiz.course,
         run=manifest.code,
         topics=topics,
