@@ -58,6 +58,13 @@ def test_a_total_follows_from_the_students_own_gradient_but_not_from_zeros():
     assert mark_part(problem, 2, [((8, 8), (8, 8)), None, 8]).credit == 1
 
 
+def test_one_number_typed_twice_does_not_design_a_layer():
+    problem = fixed("design", window=(4, 4), overlap=0)
+    assert mark_part(problem, 1, [1, 1]).credit == 0
+    problem = fixed("design", window=(4, 4), overlap=1)
+    assert mark_part(problem, 1, [5, 6]).followed_through
+
+
 @given(st.lists(st.integers(0, 2), min_size=1, max_size=40).filter(any))
 def test_zeros_never_weigh_more_than_a_quarter(key):
     weights = zero_capped_weights(key) or [1] * len(key)

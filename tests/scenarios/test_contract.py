@@ -116,6 +116,13 @@ def test_no_answer_box_shows_a_size_that_earns_marks(name, level, purpose):
             assert part.kind != "grid" or prompt.boxes not in sizes
 
 
+def test_no_part_prints_the_size_that_another_asks_for(name, level):
+    for problem in drawn(name, level, 12):
+        asked = " ".join(prompt.text for prompt in statement_of(ENGINE, problem).prompts)
+        for part in [part for part in problem.parts if part.kind == "shape"]:
+            assert "\xa0×\xa0".join(map(str, part.answer)) not in asked
+
+
 def test_neither_position_nor_length_gives_an_option_away(name, level):
     [first] = drawn(name, level, 1)
     for index in [n for n, part in enumerate(first.parts) if part.options]:

@@ -62,7 +62,7 @@ def _explain_window(given: Given, answer: int) -> Worked:
 
 def _window_follows(given: Given, earlier: Earlier) -> Sequence[Expr]:
     stride = earlier("design_stride", given)
-    if not stride:
+    if not stride or given.overlap == 0:  # any number typed twice would follow
         return ()
     formula = WINDOW_FORMULA if given.overlap is None else S + OVERLAP
     return [substitute(formula, _numbers(given, stride[0]))]
