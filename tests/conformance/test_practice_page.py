@@ -123,7 +123,7 @@ def test_a_half_finished_grid_still_gets_its_mistake_suggested(student):
 
 
 def test_an_error_carried_forward_is_credited_and_labelled(student):
-    problem = student.choose("design", "easy")
+    problem = student.choose("design", "medium")
     stride = problem.parts[0].answer + 1
     student.answer([stride, follow_through_key(problem, 1, [stride])])
     expect(field(student, problem.parts[1])).to_contain_text("follows from your earlier answer")
@@ -140,6 +140,14 @@ def test_unreadable_input_is_pointed_out_and_costs_nothing(student):
     student.answer()
     assert student.standing == "6.2% · 1 of 16 topics tried"
     expect(field(student, part).locator(".complaint")).to_be_empty()
+
+
+def test_a_part_that_is_only_begun_does_not_use_up_its_try(student):
+    part = student.choose("negatives", "medium").parts[0]
+    type_answer(student.page, part, texts_of(part.answer)[:1])
+    student.press("Check")
+    student.answer()
+    assert student.standing == "6.2% · 1 of 16 topics tried"
 
 
 def test_only_the_first_check_counts_even_across_a_reload(student):

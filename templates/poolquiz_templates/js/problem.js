@@ -46,7 +46,7 @@ function showMark(part, rules, answer, mark) {
   showDiagnosis(part, rules, answer, mark);
 }
 
-/** Marks every part. Gives each one's credit, or null if it is blank or partly unreadable. */
+/** Marks every part. Gives each one's credit, or null if it is unfinished or partly unreadable. */
 export function checkProblem(root, scheme) {
   const parts = partsOf(root);
   const answers = parts.map((part, index) => {
@@ -65,7 +65,8 @@ export function checkProblem(root, scheme) {
     if (text) news.push(say("part_news", { letter: part.dataset.part.at(-1), text }));
     earned += mark ? hundredths(scheme[index], mark.credit) : 0;
     points += hundredths(scheme[index]);
-    return mark && !complaintOf(part) ? toFloat(mark.credit) : null;
+    const finished = mark && !answers[index].includes(null);
+    return finished && !complaintOf(part) ? toFloat(mark.credit) : null;
   });
   const marked = answers.some(Boolean);
   const outcome = [
