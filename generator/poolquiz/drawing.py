@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from poolquiz.assembly import assemble
 from poolquiz.manifest import Problem, to_json
 from poolquiz.quiz import Convention, Question
+from poolquiz.reading.grid_file import check_grid
 from poolquiz.rng import Rng
 from poolquiz.scenarios import load_scenario
 from poolquiz.scenarios.scenario import Brief, require, require_printable
@@ -136,8 +137,9 @@ class Drawer:
             loose = pins.window or pins.stride
             require(not (pins.layers and loose), "layers already fix every window and stride")
             require(not (pins.same and pins.ceil), '"same" padding leaves ceil mode nothing to do')
-            for grid in filter(None, (pins.upstream, pins.kernel)):
-                require_printable(shape_of(grid))
+            for grid in (pins.upstream, pins.kernel, *(pins.channels if pins.input else ())):
+                if grid is not None:
+                    require_printable(shape_of(check_grid(grid)))
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
 

@@ -134,8 +134,8 @@ def _store(value: object) -> int | str:
 def _restore(_: object, stored: Any) -> Any:
     if isinstance(stored, list):
         return tuple([item if type(item) is int else _restore(_, item) for item in stored])
-    if isinstance(stored, str) and not stored.isalpha():
-        return ratio(Fraction(stored))
+    if isinstance(stored, float) or (isinstance(stored, str) and not stored.isalpha()):
+        return ratio(Fraction(str(stored)))
     return stored
 
 
@@ -146,8 +146,16 @@ class _Versioned(Struct):
     format: int
 
 
-def read_manifest(run_folder: Path) -> Manifest:
-    path = run_folder / MANIFEST
+def as_stored(quiz: Quiz) -> Quiz:
+    """A caller's quiz with its types checked, its lists as tuples and its floats made exact."""
+    try:
+        return msgspec.json.decode(to_json(quiz), type=Quiz, dec_hook=_restore)
+    except (msgspec.ValidationError, NotImplementedError) as error:
+        raise InputError(f"the quiz cannot be used: {error}") from None
+
+
+def read_manifest(run_folder: str | Path) -> Manifest:
+    path = Path(run_folder, MANIFEST)
     if not path.is_file():
         raise InputError(f"{run_folder} is not a run: it has no {MANIFEST}")
     stored = path.read_bytes()

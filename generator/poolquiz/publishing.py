@@ -63,7 +63,10 @@ def refuse_other_run(folder: Path, stored: bytes | None) -> None:
     """Passes a folder that holds no run, or the one with this manifest."""
     if (folder / MANIFEST).is_file():
         if (folder / MANIFEST).read_bytes() != stored:
-            raise InputError(f"{folder} holds a different run; choose another --out")
+            raise InputError(
+                f"{folder} holds a different run; choose another --out, or to add a format "
+                "repeat that run's --seed, quiz and other options"
+            )
     elif folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
     elif any((folder / name).exists() for name in ("students", "instructor")):

@@ -54,6 +54,11 @@ def test_an_unedited_copy_of_every_template_changes_nothing(run_with, tmp_path):
     [
         ("wording/comon.j2", "", "Did you mean 'wording/common.j2'"),
         ("wording/common.j2", "{% set %}", "template wording/common.j2"),
+        (
+            "wording/scenarios/clean.j2",
+            "\n{% macro statement(g) %}{{ g.windw }}{% endmacro %}",
+            "template wording/scenarios/clean.j2, line 2: .*windw",
+        ),
         ("html/letterhead.html.j2", "{{ problems[0].answer }}", "no attribute 'answer'"),
         ("typst/letterhead.typ.j2", "#nonsense()", "cannot typeset the PDF: unknown variable"),
     ],

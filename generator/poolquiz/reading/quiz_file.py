@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from poolquiz.manifest import as_stored
 from poolquiz.quiz import Question, Quiz
 from poolquiz.reading.givens import to_grid, to_number, to_padding, to_pair, to_tensor, to_whole
 from poolquiz.reading.text import read_bytes, read_text
@@ -184,4 +185,4 @@ def as_quiz(quiz: Quiz | str | Path | None) -> Quiz:
     """A quiz itself, the one in a file, or the default."""
     if quiz is None:
         return Quiz()
-    return quiz if isinstance(quiz, Quiz) else load_quiz(quiz)
+    return as_stored(quiz) if isinstance(quiz, Quiz) else load_quiz(quiz)

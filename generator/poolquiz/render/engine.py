@@ -112,7 +112,7 @@ class Engine:
         self._wording = cache(lambda file: self._exports(f"wording/{file}.j2"))
         self.source = cache(self._source)
         self.m, self.t = SimpleNamespace(), SimpleNamespace()
-        loaders = [jinja2.DictLoader(self._texts), jinja2.FileSystemLoader(BUILT_IN)]
+        loaders = [jinja2.FunctionLoader(self._override), jinja2.FileSystemLoader(BUILT_IN)]
         self._jinja = jinja2.Environment(
             loader=jinja2.ChoiceLoader(loaders),
             autoescape=True,
@@ -168,12 +168,16 @@ class Engine:
         except (jinja2.TemplateError, TypeError, AttributeError, ArithmeticError) as error:
             if not self._texts:
                 raise
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [
-                f" at line {f.lineno}" for f in frames if f.filename in ("<template>", "<unknown>")
-            ]
-            where = getattr(error, "name", None) or " or ".join(self._texts)
-            raise InputError(f"template {where}{''.join(lines[-1:])}: {error}") from error
+            where = " or ".join(self._texts)
+            for frame, line in traceback.walk_tb(error.__traceback__):
+                if frame.f_code.co_filename in self._texts:
+                    if template := frame.f_globals.get("__jinja_template__"):
+                        line = template.get_corresponding_lineno(line)
+                    where = f"{frame.f_code.co_filename}, line {line}"
+            raise InputError(f"template {where}: {error}") from error
+
+    def _override(self, name: str) -> tuple[str, str, None] | None:
+        return (self._texts[name], name, None) if name in self._texts else None
 
     def _escape(self, value: Any) -> Markup:
         shown = numeral(value) if isinstance(value, int | Fraction) else str(value)

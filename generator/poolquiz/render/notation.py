@@ -10,7 +10,6 @@ from poolquiz_solutions.exact import Number
 from poolquiz_solutions.formula import Equation, Expr, Op, Symbol, Term
 
 _BINDING = {"+": 1, "−": 1, "Σ": 2, "×": 2, "/": 2}
-_ATOM = 3
 _FENCES = {"floor": "⌊⌋", "ceil": "⌈⌉"}
 _SIGNS = ("+", "−", "×", "/", "=", "≤", "≈")
 
