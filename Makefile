@@ -9,6 +9,11 @@ override ROSTER := $(value ROSTER)
 export QUIZ SEED ROSTER
 COMMON = $${QUIZ:+"$$QUIZ"} $${SEED:+--seed "$$SEED"} $(ARGS)
 
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+# Runs a shell command while no other make is installing.
+IN_TURN := $(PYTHON) -c 'import fcntl, subprocess, sys; lock = open("$(VENV)/lock", "w"); \
+	fcntl.flock(lock, fcntl.LOCK_EX); sys.exit(subprocess.call(sys.argv[1], shell=True))'
+
 .DEFAULT_GOAL := help
 .PHONY: help worksheet moodle canvas practice test lint conformance bench
 
@@ -47,14 +52,12 @@ bench: $(VENV)/has-bench ## Speed and memory, beside the peers that are installe
 $(VENV)/has-product: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "poolquiz needs Python 3.11 or newer; name one with PYTHON=")'
 	@echo "Setting up $(VENV) ..."
-	@$(PYTHON) -m venv $(VENV)
-	@$(BIN)/pip install --quiet --editable .
-	@touch $@
+	@mkdir -p $(VENV)
+	@$(IN_TURN) '[ $@ -nt $< ] || { $(PYTHON) -m venv $(VENV) && $(INSTALL) . && touch $@; }'
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
 $(VENV)/has-%: $(VENV)/has-product
 	@echo "Installing the $* tools ..."
-	@$(BIN)/pip install --quiet --editable '.[$*]'
-	@touch $@
+	@$(IN_TURN) '$(INSTALL) ".[$*]" && touch $@'

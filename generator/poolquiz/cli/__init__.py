@@ -10,6 +10,7 @@ from poolquiz.cli import export, grade, practice, tools, worksheet
 from poolquiz.cli.shared import app
 from poolquiz_solutions.errors import InputError, VerificationError
 
+app.callback()(tools.top_options)
 app.command()(worksheet.worksheet)
 app.command()(export.export)
 app.command()(practice.practice)

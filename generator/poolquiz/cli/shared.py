@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from poolquiz.publishing import Run
 
 app = typer.Typer(
-    help="Randomized, verified and auto-graded exercises on CNN pooling layers.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich takes longer to load than all the rest of --help

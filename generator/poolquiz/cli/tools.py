@@ -12,6 +12,22 @@ from poolquiz.cli.shared import report
 _SIZE = "2|2x3"
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"poolquiz {version('poolquiz')}")
+        raise typer.Exit
+
+
+def top_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Randomized, verified and auto-graded exercises on CNN pooling layers."""
+
+
 def _text(path: Path) -> str:
     from poolquiz.reading.text import LARGEST_INPUT, decode, read_text
 

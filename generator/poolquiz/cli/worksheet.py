@@ -51,7 +51,7 @@ def worksheet(
             versions=versions,
             roster=roster,
             retakes=retakes or (),
-            formats=formats or (),
+            formats=[name for listed in formats or () for name in listed.split(",")],
             **options,
         )
     report(run)
