@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 import poolquiz
 from poolquiz import Given, InputError, Question, Quiz
-from poolquiz.jobs.practice import scorm
 from poolquiz.manifest import Student
 from poolquiz.sheets import SheetMaker, draw_versions, kept_for_practice
 from poolquiz_solutions.exact import cells
@@ -179,7 +178,7 @@ def test_bad_options_are_refused_and_write_nothing(tmp_path, options, cause):
 def test_the_scorm_package_lists_the_same_page_as_one_tracked_resource(tmp_path):
     quiz = Quiz((Question("tie"),), title="Pools & <ponds>\x0b")
     options = {"seed": SEED, "variants": 2, "out": tmp_path / "run"}
-    scorm(quiz, **options)
+    poolquiz.export_bank("scorm", quiz, **options)
     with ZipFile(tmp_path / "run/instructor/scorm.zip") as package:
         files = {name: package.read(name).decode() for name in package.namelist()}
     listing = ElementTree.fromstring(files.pop("imsmanifest.xml"))

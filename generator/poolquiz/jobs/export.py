@@ -75,17 +75,10 @@ def export_bank(
     if name not in TARGETS:
         raise unknown("target", target, TARGETS)
     if name == "scorm":
-        from poolquiz.jobs.practice import scorm
+        from poolquiz.jobs.practice import offered, write_page
 
-        return scorm(
-            quiz,
-            seed=seed,
-            variants=variants,
-            scenarios=scenarios,
-            difficulty=difficulty,
-            out=out,
-            progress=progress,
-        )
+        chosen = offered(as_quiz(quiz), scenarios, difficulty)
+        return write_page(chosen, seed, variants, out, progress, scorm=True)
     chosen = select(as_quiz(quiz), scenarios, difficulty)
     variants = DEFAULT_VARIANTS if variants is None else variants
     check_sheet_count(variants, "variants")

@@ -33,7 +33,7 @@ _PUBLISH = "Give students practice.html alone; manifest.json holds the seed."
 _IMPORT = "Upload scorm.zip, unopened, as a SCORM package. It reports a percentage."
 
 
-def _offered(quiz: Quiz, scenarios: Sequence[str], difficulty: Difficulty | None) -> Quiz:
+def offered(quiz: Quiz, scenarios: Sequence[str], difficulty: Difficulty | None) -> Quiz:
     if quiz.questions:
         return select(quiz, scenarios, difficulty)
     named = select(quiz, scenarios or list(SCENARIOS), difficulty)
@@ -114,7 +114,7 @@ def _files(
         yield "instructor/practice.html", page
 
 
-def _write(
+def write_page(
     quiz: Quiz,
     seed: str | None,
     variants: int | None,
@@ -147,20 +147,5 @@ def practice(
     progress: Progress | None = None,
 ) -> Run:
     """Writes instructor/practice.html; by default, with every scenario at every difficulty."""
-    offered = _offered(as_quiz(quiz), scenarios, difficulty)
-    return _write(offered, seed, variants, out, progress, scorm=False)
-
-
-def scorm(
-    quiz: Quiz | str | Path | None = None,
-    *,
-    seed: str | None = None,
-    variants: int | None = None,
-    scenarios: Sequence[str] = (),
-    difficulty: Difficulty | None = None,
-    out: str | Path | None = None,
-    progress: Progress | None = None,
-) -> Run:
-    """Writes instructor/scorm.zip: the practice page as a SCORM 1.2 package."""
-    offered = _offered(as_quiz(quiz), scenarios, difficulty)
-    return _write(offered, seed, variants, out, progress, scorm=True)
+    chosen = offered(as_quiz(quiz), scenarios, difficulty)
+    return write_page(chosen, seed, variants, out, progress, scorm=False)
