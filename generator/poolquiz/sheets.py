@@ -66,7 +66,7 @@ class SheetMaker:
         self.quiz, self.seed, self.purpose = quiz, seed, purpose
         # A practice page shows its answers, so it must not share an exam's streams.
         self._root = seed, "practice" if purpose == "practice" else "exam"
-        self._run = *self._root, purpose, to_json(quiz).decode()
+        self._run = *self._root, purpose, blake2s(to_json(quiz)).hexdigest()
         self._slots: list[tuple[Drawer, str, int]] = []
         seen: Counter[str] = Counter()
         for question in quiz.questions:

@@ -28,7 +28,7 @@ def _stop(message: str, status: int) -> None:
 
 def main() -> None:
     # A run makes many small objects that all live to its end, and only tiny matrices.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, TextIOWrapper):
