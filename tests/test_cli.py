@@ -62,7 +62,7 @@ def test_help_and_list_load_no_heavy_library():
         arguments = [sys.executable, "-X", "importtime", "-m", "poolquiz", command]
         log = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
         loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
-        assert "typer" in loaded
+        assert "click" in loaded
         assert not loaded & {"numpy", "sympy", "jinja2", "typst", "rich"}
 
 
@@ -96,6 +96,8 @@ def test_solve_takes_the_largest_grid(cli):
         ("worksheet --format docx", "unknown format"),
         ("worksheet --versions 10001", "from 1 to 10,000"),
         ("worksheet --versions 0", "from 1 to 10,000"),
+        ("worksheet --version 3", "--versions"),
+        ("worksheet --versions many", "not a valid integer"),
         ("worksheet missing.toml", "cannot read missing.toml"),
         ("solve - --window 3", "does not fit"),
         ("solve - --window big", "window"),

@@ -6,19 +6,24 @@ import signal
 import sys
 from io import TextIOWrapper
 
-from poolquiz.cli import export, grade, practice, tools, worksheet
-from poolquiz.cli.shared import app
+import click
+
+from poolquiz.cli import runs, tools
 from poolquiz_solutions.errors import InputError, VerificationError
 
-app.callback()(tools.top_options)
-app.command()(worksheet.worksheet)
-app.command()(export.export)
-app.command()(practice.practice)
-app.command()(grade.grade)
-app.command()(tools.solve)
-app.command("list")(tools.list_scenarios)
-app.command()(tools.init)
-app.command()(tools.templates)
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[
+        *(runs.worksheet, runs.export, runs.practice, runs.grade),
+        *(tools.solve, tools.list_scenarios, tools.init, tools.templates),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="poolquiz", message="poolquiz %(version)s")
+def app() -> None:
+    """Randomized, verified and auto-graded exercises on CNN pooling layers."""
 
 
 def _stop(message: str, status: int) -> None:
@@ -34,7 +39,11 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a redirected × or − would fail
     try:
-        app(prog_name="poolquiz")
+        app(sys.argv[1:] or ["--help"], prog_name="poolquiz", standalone_mode=False)
+    except click.UsageError as error:
+        _stop(error.format_message(), 2)
+    except click.Abort:
+        _stop("interrupted", _INTERRUPTED)
     except InputError as error:
         _stop(str(error), 2)
     except VerificationError as error:

@@ -2,95 +2,81 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import poolquiz
-from poolquiz.cli.shared import report
+from poolquiz.cli.output import report
 
 _SIZE = "2|2x3"
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"poolquiz {version('poolquiz')}")
-        raise typer.Exit
-
-
-def top_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Randomized, verified and auto-graded exercises on CNN pooling layers."""
-
-
-def _text(path: Path) -> str:
+def _text(path: str) -> str:
     from poolquiz.reading.text import LARGEST_INPUT, decode, read_text
 
-    if str(path) == "-":
+    if path == "-":
         return decode(sys.stdin.buffer.read(LARGEST_INPUT), "the input")
-    return read_text(path)
+    return read_text(Path(path))
 
 
+@click.command()
+@click.argument("grid_file")
+@click.option("--window", metavar=_SIZE, required=True)
+@click.option("--stride", metavar=_SIZE, help="Default: the window.")
+@click.option("--padding", metavar="1|1x0|same", default="0")
+@click.option("--dilation", metavar=_SIZE, default="1")
+@click.option("--ceil", is_flag=True, help="Round the output size up.")
+@click.option("--exclude-padding", is_flag=True, help="Leave padding out of an average's divisor.")
+@click.option("--upstream", metavar="GRID_FILE", help="Also send this gradient back.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the answers.")
+@click.option("--out", metavar="DIR", help="Write PDF and HTML, with figures.")
 def solve(
-    grid_file: Annotated[Path, typer.Argument(help="Rows of numbers; - reads standard input.")],
-    window: Annotated[str, typer.Option(metavar=_SIZE)],
-    stride: Annotated[str | None, typer.Option(metavar=_SIZE, help="Default: the window.")] = None,
-    padding: Annotated[str, typer.Option(metavar="1|1x0|same")] = "0",
-    dilation: Annotated[str, typer.Option(metavar=_SIZE)] = "1",
-    ceil: Annotated[bool, typer.Option("--ceil", help="Round the output size up.")] = False,
-    exclude_padding: Annotated[
-        bool, typer.Option("--exclude-padding", help="Leave padding out of an average's divisor.")
-    ] = False,
-    upstream: Annotated[
-        Path | None, typer.Option(metavar="GRID_FILE", help="Also send this gradient back.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print only the answers.")] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write PDF and HTML, with figures.")
-    ] = None,
+    grid_file: str,
+    exclude_padding: bool,
+    upstream: str | None,
+    as_json: bool,
+    out: str | None,
+    **layer: Any,
 ) -> None:
-    """Work through a grid of your own."""
+    """Work through a grid of your own.
+
+    GRID_FILE holds rows of numbers; - reads standard input.
+    """
+    gradient = _text(upstream) if upstream else None
     solved = poolquiz.solve(
-        _text(grid_file),
-        window,
-        stride=stride,
-        padding=padding,
-        dilation=dilation,
-        ceil=ceil,
-        count_padding=not exclude_padding,
-        upstream=_text(upstream) if upstream else None,
+        _text(grid_file), count_padding=not exclude_padding, upstream=gradient, **layer
     )
     run = solved.write(out) if out else None
     if as_json:
-        typer.echo(solved.json())
+        click.echo(solved.json())
     elif run:
         report(run)
     else:
-        typer.echo(solved.text())
+        click.echo(solved.text())
 
 
+@click.command("list")
 def list_scenarios() -> None:
     """Name the scenarios. The first ten make the default worksheet."""
     for name, summary in poolquiz.SCENARIOS.items():
-        typer.echo(f"{name:<17}{summary}")
+        click.echo(f"{name:<17}{summary}")
 
 
-def init(path: Annotated[Path, typer.Argument(metavar="[QUIZ.toml]")] = Path("quiz.toml")) -> None:
+@click.command()
+@click.argument("path", metavar="[QUIZ.toml]", default="quiz.toml")
+def init(path: str) -> None:
     """Start a quiz file."""
-    typer.echo(f"Wrote {poolquiz.init(path)}. Edit it, then run: poolquiz worksheet {path}")
+    click.echo(f"Wrote {poolquiz.init(path)}. Edit it, then run: poolquiz worksheet {path}")
 
 
-def templates(
-    folder: Path,
-    names: Annotated[
-        list[str] | None, typer.Argument(help="Files or folders, such as wording. Default: all.")
-    ] = None,
-) -> None:
-    """Copy built-in templates into a folder, to edit."""
-    for path in poolquiz.copy_templates(folder, names or ()):
-        typer.echo(path)
+@click.command()
+@click.argument("folder")
+@click.argument("names", nargs=-1)
+def templates(folder: str, names: tuple[str, ...]) -> None:
+    """Copy built-in templates into a folder, to edit.
+
+    NAMES are files or folders, such as wording. Without any, all are copied.
+    """
+    for path in poolquiz.copy_templates(folder, names):
+        click.echo(path)

@@ -1,60 +1,19 @@
-"""Options and output that several commands have in common."""
+"""What commands show while they run, and when they are done."""
 
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from poolquiz.publishing import Run
 
-app = typer.Typer(
-    add_completion=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # Rich takes longer to load than all the rest of --help
-)
-
-QuizFile = Annotated[
-    Path | None,
-    typer.Argument(metavar="[QUIZ.toml]", help="Without one, the ten default scenarios."),
-]
-Seed = Annotated[
-    str | None, typer.Option(help="The same seed and quiz give the same files. Default: a new one.")
-]
-Scenarios = Annotated[
-    list[str] | None, typer.Option("--scenario", metavar="NAME", help="Only this one. Repeatable.")
-]
-Level = Annotated[
-    str | None, typer.Option("--difficulty", metavar="easy|medium|hard", help="For every question.")
-]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: output/<quiz>-<code>.")]
-
 _LISTED_FILES = 8
 _PATIENCE = 0.7  # seconds before a run counts as long
-
-
-@contextmanager
-def drawing_job(
-    seed: str | None, scenarios: list[str] | None, difficulty: str | None, out: Path | None
-) -> Iterator[dict[str, Any]]:
-    """Gives the arguments that every job which draws problems takes."""
-    from poolquiz.verification import verifier_standing_by
-
-    with verifier_standing_by(), progress_bars() as progress:
-        yield {
-            "seed": seed,
-            "scenarios": scenarios or (),
-            "difficulty": difficulty and difficulty.lower(),
-            "out": out,
-            "progress": progress,
-        }
 
 
 @contextmanager
@@ -96,6 +55,6 @@ def report(run: "Run") -> None:
         else str(path)
         for path in run.files
     ]
-    typer.echo("\n".join(sorted(set(lines), key=lambda line: ("instructor" in line, line))))
+    click.echo("\n".join(sorted(set(lines), key=lambda line: ("instructor" in line, line))))
     if run.notes:
-        typer.echo("\n" + "\n".join(run.notes))
+        click.echo("\n" + "\n".join(run.notes))
