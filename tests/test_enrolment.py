@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from poolquiz import InputError
-from poolquiz.enrolment import find_student, identity, newcomers
+from poolquiz.directory import Directory
+from poolquiz.enrolment import enrol, identity
 from poolquiz.manifest import Sheet, Student
 
 
@@ -29,36 +30,55 @@ ADA = student("Ada Quill", "00123", email="ada@x")
     ],
 )
 def test_a_student_is_recognised_in_another_export(listed):
-    assert newcomers([ADA], [listed])[0] == []
+    assert enrol([ADA], [listed]).newcomers == []
 
 
 def test_a_student_who_has_gained_an_id_is_recognised():
-    assert newcomers([student("Ada Quill")], [ADA])[0] == []
+    assert enrol([student("Ada Quill")], [ADA]).newcomers == []
 
 
 @pytest.mark.parametrize("other", [student("Ada Quill", "00999"), student("Bo Fenn", "123")])
 def test_a_shared_name_or_a_similar_id_is_not_enough(other):
-    assert newcomers([ADA], [other])[0] == [other]
-    assert newcomers([ADA], [other, ADA])[0] == [other]
+    assert enrol([ADA], [other]).newcomers == [other]
+    assert enrol([ADA], [other, ADA]).newcomers == [other]
 
 
 def test_a_second_student_of_one_name_is_new():
     first, second = student("Sam Lee"), student("Sam Lee", namesake=2)
-    assert newcomers([first], [first, second])[0] == [second]
-    assert newcomers([first, second], [first])[0] == []
+    assert enrol([first], [first, second]).newcomers == [second]
+    assert enrol([first, second], [first]).newcomers == []
 
 
 def test_ids_that_have_moved_to_other_people_are_refused():
     known = [student("Ada Quill", "1"), student("Cy Oak", "2")]
     listed = [known[0], student("Bo Fenn", "2"), student("Cy Oak", "3")]
     with pytest.raises(InputError, match="id 2 belongs to Cy Oak in this run, but to Bo Fenn"):
-        newcomers(known, listed)
+        enrol(known, listed)
 
 
 def test_changes_are_reported():
-    _, notes = newcomers([ADA, student("Cy Oak")], [student("Ada Fenn", "00123")])
+    notes = enrol([ADA, student("Cy Oak")], [student("Ada Fenn", "00123")]).notes
     assert "Ada Fenn (as Ada Quill)" in notes[0]
     assert "kept: Cy Oak" in notes[1]
+
+
+def test_a_stored_student_gains_ids_but_keeps_what_is_printed_and_drawn():
+    old = student("Ada Quill")
+    new = enrol([old], [student("Quill, Ada", "00123", lms_id="7")]).completed[old]
+    assert new == Student("", "Ada Quill", sis_id="00123", lms_id="7")
+    assert identity(new) == identity(old)
+
+
+def test_ids_are_not_dealt_out_among_namesakes():
+    known = [student("Sam Lee"), student("Sam Lee", namesake=2)]
+    enrolment = enrol(known, [student("Sam Lee", "1"), student("Sam Lee", "2")])
+    assert (enrolment.newcomers, enrolment.completed) == ([], {})
+    assert "by hand: Sam Lee" in enrolment.notes[0]
+
+
+def test_word_order_decides_between_two_students():
+    kim, lee = student("Kim Lee", "1"), student("Lee Kim", "2")
+    assert Directory([Sheet("A", kim, ()), Sheet("B", lee, ())]).student("lee kim") == lee
 
 
 POOL = [student(name, number) for name in ("Sam Lee", "Bo") for number in ("", name[0], name[1])]
@@ -68,10 +88,10 @@ POOL = [student(name, number) for name in ("Sam Lee", "Bo") for number in ("", n
 def test_after_any_rosters_all_are_distinct_and_a_repeat_adds_nobody(rosters):
     known = []
     for roster in rosters:
-        known += newcomers(known, roster)[0]
+        known += enrol(known, roster).newcomers
         assert len(known) >= len(roster)
         assert len(set(map(identity, known))) == len(known)
-        assert newcomers(known, roster[::-1])[0] == []
+        assert enrol(known, roster[::-1]).newcomers == []
 
 
 SHEETS = [
@@ -82,9 +102,11 @@ SHEETS = [
 ]
 
 
-@pytest.mark.parametrize("wanted", ["00123", "Ada@X", "quill, ada", "a2aaaa", "D2DDDD"])
+@pytest.mark.parametrize(
+    "wanted", ["00123", "Ada@X", "quill, ada", "quill ada", "123", "a2aaaa", "D2DDDD"]
+)
 def test_a_student_is_found_by_id_name_or_code(wanted):
-    assert find_student(wanted, SHEETS) == ADA
+    assert Directory(SHEETS).student(wanted) == ADA
 
 
 @pytest.mark.parametrize(
@@ -92,4 +114,4 @@ def test_a_student_is_found_by_id_name_or_code(wanted):
 )
 def test_nobody_is_guessed(wanted, cause):
     with pytest.raises(InputError, match=cause):
-        find_student(wanted, SHEETS)
+        Directory(SHEETS).student(wanted)

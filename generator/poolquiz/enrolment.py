@@ -1,27 +1,33 @@
 """Tells which students of a roster a run already has."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from poolquiz.manifest import Sheet, Student
-from poolquiz.reading.roster import ID_FIELDS, name_key, some
+from poolquiz.manifest import Student
+from poolquiz.reading.identities import id_key, name_key, name_words, unpadded
+from poolquiz.reading.roster import ID_FIELDS, some
 from poolquiz_solutions.errors import InputError
+
+_UNPRINTED = *ID_FIELDS, "first_name", "last_name", "section"
+
+
+class Enrolment(Struct, frozen=True):
+    newcomers: list[Student]
+    completed: dict[Student, Student]  # stored students, with what the roster adds to each
+    notes: list[str]
 
 
 def _ids(student: Student) -> dict[str, str]:
-    return {field: value.casefold() for field in ID_FIELDS if (value := getattr(student, field))}
-
-
-def _bare(identifier: str) -> str:
-    """As it is after a trip through a spreadsheet, which drops leading zeros."""
-    return identifier.casefold().lstrip("0")
+    return {field: id_key(value) for field in ID_FIELDS if (value := getattr(student, field))}
 
 
 def _agreements(one: Student, other: Student) -> list[bool]:
     """For each kind of id that both have, whether it is the same."""
     ours, theirs = _ids(one), _ids(other)
-    return [_bare(ours[field]) == _bare(theirs[field]) for field in ours if field in theirs]
+    return [unpadded(ours[field]) == unpadded(theirs[field]) for field in ours if field in theirs]
 
 
 class _Unpaired:
@@ -49,21 +55,19 @@ class _Unpaired:
         return pairs
 
 
-def newcomers(
-    known: Sequence[Student], listed: Sequence[Student]
-) -> tuple[list[Student], list[str]]:
-    """Those of `listed` who are not `known`, and what the instructor should hear of the rest."""
+def enrol(known: Sequence[Student], listed: Sequence[Student]) -> Enrolment:
+    """Pairs the `listed` students with the `known` ones. The rest are newcomers."""
     left = _Unpaired(known, listed)
-    left.pair(lambda s: [(name_key(s.name), *item) for item in _ids(s).items()][:1])
-    left.pair(
-        lambda s: [(name_key(s.name), _bare(id)) for id in s.identifiers],
+    pairs = left.pair(lambda s: [(name_key(s.name), *item) for item in _ids(s).items()][:1])
+    pairs += left.pair(
+        lambda s: [(name_key(s.name), unpadded(id)) for id in s.identifiers],
         lambda old, new: any(agreed := _agreements(old, new)) or not agreed,
     )
     names = {name_key(student.name) for student in left.known}
     renamed = left.pair(lambda s: list(_ids(s).items())[:1])
     renamed += left.pair(lambda s: _ids(s).items(), lambda old, new: all(_agreements(old, new)))
     for old, new in renamed:
-        alike = set(name_key(old.name).split()) & set(name_key(new.name).split())
+        alike = name_words(old.name) & name_words(new.name)
         unnamed = old.name in old.identifiers or new.name in new.identifiers
         sure = sum(_agreements(old, new)) > 1
         if not sure and (name_key(new.name) in names or not (alike or unnamed)):
@@ -71,14 +75,34 @@ def newcomers(
                 f"the id {old.id} belongs to {old.name} in this run, but to {new.name} in the "
                 "roster; correct the roster, or choose another --out"
             )
-    left.pair(lambda s: [name_key(s.name)], lambda old, new: not _agreements(old, new))
+    pairs += renamed
+    # Between namesakes, nothing says whose an id is.
+    namesakes = Counter(name_key(s.name) for s in known) | Counter(name_key(s.name) for s in listed)
+    unsure = []
+    for old, new in left.pair(lambda s: [name_key(s.name)], lambda a, b: not _agreements(a, b)):
+        if namesakes[name_key(old.name)] == 1:
+            pairs.append((old, new))
+        elif new.identifiers:
+            unsure.append(old.name)
     notes = []
+    if unsure:
+        notes.append(
+            "These share a name, so their sheets get no id from this roster; enter their marks "
+            f"in the LMS by hand: {some(unsure)}."
+        )
     if renamed:
         changes = some(f"{new.name} (as {old.name})" for old, new in renamed)
         notes.append(f"These keep their sheets, under the earlier name: {changes}.")
     if left.known and listed:
         notes.append(f"Not on this roster, but kept: {some(old.name for old in left.known)}.")
-    return _told_apart(left.listed, known), notes
+    completed = {old: _completed(old, new) for old, new in pairs}
+    return Enrolment(_told_apart(left.listed, known), completed, notes)
+
+
+def _completed(old: Student, new: Student) -> Student:
+    """The printed name and id stay, and so do the student's random streams."""
+    fields = {field: getattr(old, field) or getattr(new, field) for field in _UNPRINTED}
+    return replace(old, **fields)
 
 
 def _told_apart(students: Iterable[Student], known: Sequence[Student]) -> list[Student]:
@@ -95,21 +119,3 @@ def identity(student: Student) -> str:
     """Names the student's random streams, whatever their place on the roster."""
     who = f"id {student.id.casefold()}" if student.id else f"name {name_key(student.name)}"
     return f"student {student.namesake} {who}"
-
-
-def find_student(wanted: str, sheets: Sequence[Sheet]) -> Student:
-    """By sheet code, by any id, or by name."""
-    text = wanted.strip().casefold()
-    named = [(sheet.code, sheet.student) for sheet in sheets if sheet.student and text]
-    found = (
-        {student: code for code, student in named if code.casefold() == text}
-        or {student: code for code, student in named if student.id.casefold() == text}
-        or {student: code for code, student in named if text in _ids(student).values()}
-        or {student: code for code, student in named if name_key(student.name) == name_key(text)}
-    )
-    if not found:
-        raise InputError(f"no student of this run has the id, name or sheet code {wanted!r}")
-    if len(found) > 1:
-        choices = some(f"{code} ({student.id or student.name})" for student, code in found.items())
-        raise InputError(f"{wanted!r} fits {len(found)} students; give a sheet code: {choices}")
-    return next(iter(found))

@@ -11,6 +11,7 @@ from poolquiz.grading.blank_table import blank_table
 from tests.grading.classes import (
     ADA,
     ADA_RIGHT,
+    ASA,
     BRAM,
     BRAM_RIGHT,
     PARTS,
@@ -76,7 +77,6 @@ BAD_FILES = {
     "bad.zip": (b"PK\3\4", "damaged zip"),
     "notes.csv": (b"a,b\n1,2\n", "no column"),
     "grades.csv": (b"code,id,name,score,out_of,1a\nG3PQ99,,,1,11,1\n", "marks, not answers"),
-    "twice.csv": (b"code,1b,1b\nG3PQ99,4,5\n", "two columns"),
 }
 
 
@@ -91,7 +91,55 @@ def test_a_bad_file_is_listed_and_stops_nobody(run, inbox, name):
     assert item["action"].startswith("Not graded")
     assert len(grade(run).review) == 1
     (inbox / name).unlink()
-    assert not grade(run, inbox).review
+    assert len(grade(run, inbox).review) == 1
+    assert not grade(run, inbox, fresh=True).review
+
+
+def test_a_fault_stays_until_that_very_file_is_read(run, tmp_path):
+    (tmp_path / "A").mkdir()
+    (tmp_path / "B").mkdir()
+    ada, bram = response(sheet=ADA, answers={"1b": "4"}), response(answers={"1b": "4"})
+    asa = response(sheet=ASA, answers={"1b": "0"})
+    grade(run, zipped(tmp_path / "A/in.zip", {"a.json": ada, "b.json": bram[:30]}))
+    assert kinds(grade(run, zipped(tmp_path / "B/in.zip", {"b.json": asa}))) == ["bad_file"]
+    assert kinds(grade(run, zipped(tmp_path / "A/in.zip", {"a.json": ada}))) == ["bad_file"]
+    graded = grade(run, zipped(tmp_path / "A/in.zip", {"b.json": bram}))
+    assert (scores(graded), kinds(graded)) == ([1, 1, 0], [])
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (f"{BRAM},2x2,4,8,8;7,4,,", "it has 8 cells, but the header has 6"),
+        (f"{BRAM},2,2,4,,,", "it has 7 cells"),
+        (f"{BRAM},2x2,4,,5,", "two columns give different answers to 1b"),
+    ],
+)
+def test_a_bad_row_is_listed_and_stops_nobody(run, tmp_path, row, cause):
+    table, start = tmp_path / "t.csv", f"code,1a,1b,1c,1b,1a working\n{ADA},2x2,4,,,By formula\n"
+    table.write_text(start + row)
+    graded = grade(run, table)
+    assert scores(graded) == [2, None, None]
+    item = graded.review[0]
+    assert (item.kind, item.open, item.source) == ("bad_row", True, "t.csv, row 3")
+    assert cause in item.cause
+    table.write_text(f'{start}{BRAM},2x2,4,"8,8;7,4"')
+    graded = grade(run, table)
+    assert (scores(graded), kinds(graded)) == ([2, 4, None], ["missing_parts"])
+
+
+def test_every_row_may_end_in_a_separator(run, tmp_path):
+    (tmp_path / "t.csv").write_text(f"code,1a,1b\n{ADA},2x2,4,\n{BRAM},2x2,,\n")
+    assert scores(grade(run, tmp_path / "t.csv")) == [2, 1, None]
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_only_another_runs_files_are_refused(run, tmp_path, inbox, fresh):
+    grade(run, inbox)
+    other = save_response(tmp_path / "other.json", "Q2AAAA", BRAM, answered(BRAM_RIGHT))
+    with pytest.raises(InputError, match="is from another run"):
+        grade(run, other, fresh=fresh)
+    assert scores(grade(run)) == [11, None, None]
 
 
 def test_a_zip_over_the_limit_is_refused_and_nothing_is_written(run, tmp_path):
@@ -127,6 +175,17 @@ def test_the_blank_table_filled_in(run, tmp_path):
         (["Correo"], ["ada@example.edu"], []),
         (["First name", "Last name"], ["ada", "QUILL"], []),
         (["Course code", "Your name"], ["CS4770", "Ada Quill"], []),
+        (["Student ID (as on your sheet)"], ["00123"], []),
+        (["On your sheet, what is the student number?"], ["00123"], []),
+        (["Sheet ID"], [ADA], []),
+        (["Name", "Name1"], ["", "Ada Quill"], []),
+        (["Name", "Vorname"], ["Quill", "Ada"], []),
+        (["Matrikelnummer"], ["00123"], []),
+        (["学号"], ["00123"], []),
+        (["TA name", "id"], ["Bram Fenwick", "00123"], []),
+        (["id", "name"], ["n/a", "Ada Quill"], []),
+        (["id", "name"], ["00123", "Ada"], []),
+        (["id", "name"], ["00123", "Bram"], ["other_name"]),
         (["code", "email"], [ADA, "private@example.org"], []),
         (["code", "id"], ["S4PSSA", "00123"], ["mistyped_code"]),
         (["id", "name"], ["999", "Ada Quill"], ["by_name"]),
@@ -152,6 +211,20 @@ def test_a_doubtful_row_is_given_to_nobody(run, tmp_path, code, id, kind):
     graded = grade(run, table)
     assert (scores(graded), kinds(graded)) == ([None] * 3, [kind])
     assert graded.review[0].source == "t.csv, row 2"
+
+
+@pytest.mark.parametrize(
+    ("column", "adas", "brams"), [("id", "00123", "00124"), ("code", ADA, BRAM)]
+)
+def test_a_classmates_id_or_code_takes_no_mark_from_them(run, tmp_path, column, adas, brams):
+    start = ["name", column, *PARTS], ["Ada Quill", adas, *ADA_RIGHT]
+    graded = grade(run, save_table(tmp_path / "t.csv", *start, ["Bram Fenwick", adas, *BRAM_RIGHT]))
+    assert (scores(graded), kinds(graded)) == ([11, None, None], ["two_students"])
+    assert graded.review[0].open
+    graded = grade(
+        run, save_table(tmp_path / "t.csv", *start, ["Bram Fenwick", brams, *BRAM_RIGHT])
+    )
+    assert (scores(graded), kinds(graded)) == ([11, 11, None], [])
 
 
 @pytest.mark.parametrize(
@@ -213,6 +286,20 @@ def test_students_who_share_a_sheet_are_told_apart(shared_run, tmp_path):
     ]
     assert sorted(kinds(graded)) == ["lookalike", "lookalike", "nameless", "nameless", "repeated"]
     assert len(list((shared_run / "instructor/feedback").iterdir())) == 5
+
+
+@pytest.mark.parametrize("id", ["n/a", "-", "?", "None", "don't know", "0"])
+def test_a_placeholder_id_joins_nobody(shared_run, tmp_path, id):
+    rows = ["name", "id", *PARTS], ["Kim Lee", id, *ADA_RIGHT], ["Jo Lee", id, "2x2"]
+    graded = grade(shared_run, save_table(tmp_path / "t.csv", *rows))
+    assert [(g.name, g.score) for g in graded.grades] == [("Kim Lee", 11), ("Jo Lee", 1)]
+
+
+@pytest.mark.parametrize("id", ["", "n/a"])
+def test_a_merge_on_a_name_alone_is_an_open_item(shared_run, tmp_path, id):
+    rows = ["name", "id", *PARTS], ["Sam", id, *ADA_RIGHT], ["Sam", id, "2x2"]
+    graded = grade(shared_run, save_table(tmp_path / "t.csv", *rows))
+    assert [(i.kind, i.open) for i in graded.review] == [("same_name", True), ("repeated", False)]
 
 
 def test_the_only_sheet_needs_no_code(shared_run, tmp_path):

@@ -1,5 +1,7 @@
 """Late work, corrections, retakes and overrides. No earlier mark or edit may be lost."""
 
+import shutil
+
 import pytest
 from msgspec.structs import replace
 
@@ -29,6 +31,14 @@ def contents(run):
 
 def override(run, *rows):
     save_table(run / "instructor/overrides.csv", ["student", "part", "marks", "comment"], *rows)
+
+
+def issue_retake(run):
+    """For Ada, with Bram's problems."""
+    manifest = read_manifest(run)
+    first, bram, _ = manifest.sheets
+    retake = replace(bram, code="R2TAKA", student=first.student, attempt=2)
+    save_run(run, replace(manifest, sheets=(*manifest.sheets, retake)))
 
 
 @pytest.fixture
@@ -70,6 +80,86 @@ def test_a_corrected_table_replaces_its_rows(run, tmp_path):
     assert (scores(graded), kinds(graded)) == ([1, 11, None], [])
 
 
+@pytest.mark.parametrize("at_once", [False, True])
+def test_two_tables_of_one_name_add_up(run, tmp_path, at_once):
+    first = save_table(tmp_path / "ta1/t.csv", HEADER, [ADA, *ADA_RIGHT[:3]])
+    second = save_table(tmp_path / "ta2/t.csv", HEADER, [ADA, "", "", "", *ADA_RIGHT[3:]])
+    for files in [[first, second]] if at_once else [first, second]:
+        graded = grade(run, files)
+    assert (scores(graded)[0], kinds(graded)) == (11, ["completed"])
+    assert graded.review[0].source == "ta1/t.csv, row 2"
+    assert "ta2/t.csv, row 2" in graded.review[0].cause
+
+
+def test_a_table_saved_over_by_one_with_other_parts_loses_nothing(run, tmp_path):
+    grade(run, save_table(tmp_path / "t.csv", HEADER, [ADA, *ADA_RIGHT[:3]]))
+    table = save_table(tmp_path / "t.csv", HEADER, [ADA, "", "", "", *ADA_RIGHT[3:]])
+    for _ in range(2):
+        graded = grade(run, table)
+        assert (scores(graded)[0], kinds(graded)) == (11, ["completed"])
+
+
+@pytest.mark.parametrize(
+    ("table", "moved", "then"),
+    [
+        ("old/run/t.csv", "new/run/t.csv", "inside the run"),
+        ("old/t.csv", "new/t.csv", "moved with it"),
+        ("t.csv", "t.csv", "left behind"),
+    ],
+)
+def test_a_correction_replaces_its_row_after_the_run_has_moved(run, tmp_path, table, moved, then):
+    shutil.copytree(run, tmp_path / "old/run")
+    grade(tmp_path / "old/run", save_table(tmp_path / table, HEADER, [ADA, "2x2", "x"]))
+    (tmp_path / "old").rename(tmp_path / "new")
+    graded = grade(tmp_path / "new/run", save_table(tmp_path / moved, HEADER, [ADA, "", "4"]))
+    assert (scores(graded)[0], kinds(graded)) == (1, []), then
+
+
+def test_a_form_exported_again_undoes_no_correction(run, tmp_path):
+    rows = ["id", *PARTS], ["00123", "2x2", "x"]
+    grade(run, save_table(tmp_path / "form.csv", *rows))
+    grade(run, save_table(tmp_path / "fix.csv", HEADER, [ADA, "", "4"]))
+    graded = grade(run, save_table(tmp_path / "form (1).csv", *rows, ["00124", "2x2"]))
+    assert (scores(graded), kinds(graded)) == ([2, 1, None], ["completed"])
+
+
+def test_the_runs_own_tables_are_always_read(run, ada):
+    own = save_table(run / "instructor/responses.csv", HEADER, [BRAM, "2x2", "x"], [ADA])
+    assert kinds(grade(run)) == ["unreadable"]
+    save_table(own, HEADER, [BRAM, "2x2", "4"], [ADA])
+    assert (scores(graded := grade(run)), kinds(graded)) == ([None, 2, None], [])
+    save_table(own.with_name("responses-2.csv"), HEADER, [ADA, "", "", "", "", ADA_RIGHT[4]])
+    assert scores(grade(run, ada, fresh=True)) == [11, 2, None]
+
+
+def test_work_stays_with_the_attempt_it_was_first_graded_on(run, tmp_path):
+    table = save_table(tmp_path / "t.csv", ["id", *PARTS], ["00123", *BRAM_RIGHT[:3]])
+    first = grade(run, table).grades[0]
+    issue_retake(run)
+    assert grade(run, table).grades[0] == first
+    graded = grade(run, save_table(tmp_path / "u.csv", HEADER, ["R2TAKA", "2x2"]))
+    assert (scores(graded)[0], kinds(graded)) == (1, ["retake"])
+
+
+def test_a_row_that_fits_two_attempts_alike_is_an_open_item(run, tmp_path):
+    issue_retake(run)
+    graded = grade(run, save_table(tmp_path / "t.csv", ["id", *PARTS], ["00123", "2x2"]))
+    assert (graded.grades[0].code, kinds(graded)) == (ADA, ["tied_attempts"])
+    assert graded.review[0].open
+
+
+def test_an_override_by_id_does_not_move_on_to_a_retake(run, tmp_path):
+    override(run, ["00123", "total", "2"])
+    grade(run)
+    issue_retake(run)
+    assert scores(grade(run))[0] == 2
+    retake = save_response(tmp_path / "r.json", RUN, "R2TAKA", answered(BRAM_RIGHT))
+    for fresh in True, False:
+        graded = grade(run, retake, fresh=fresh)
+        assert scores(graded)[0] == 11
+        assert "scored 2" in graded.review[0].action
+
+
 def test_a_corrected_name_leaves_no_second_student(shared_run, tmp_path):
     for name in "Luo", "Lou":
         rows = ["name", *PARTS], ["Kim", *ADA_RIGHT], [name, *ADA_RIGHT]
@@ -102,10 +192,7 @@ def test_a_file_with_no_answers_is_0_but_not_silently(run, tmp_path):
 
 
 def test_a_retake_counts_once_it_is_handed_in(run, tmp_path, ada):
-    manifest = read_manifest(run)
-    first, bram, _ = manifest.sheets
-    retake = replace(bram, code="R2TAKA", student=first.student, attempt=2)
-    save_run(run, replace(manifest, sheets=(*manifest.sheets, retake)))
+    issue_retake(run)
     assert [(g.code, g.score) for g in grade(run, ada).grades][:1] == [(ADA, 9)]
     row = ["00123", "", "", *BRAM_RIGHT[2:5]]
     graded = grade(run, save_table(tmp_path / "t.csv", ["id", *PARTS], row))
@@ -114,7 +201,7 @@ def test_a_retake_counts_once_it_is_handed_in(run, tmp_path, ada):
     assert "scored 9" in graded.review[1].action
     assert read_csv(run / "instructor/canvas-grades.csv")[1]["Pooling check J8AXCA"] == "6"
     override(run, ["00123", "1a", "1"])
-    with pytest.raises(InputError, match=f"{ADA} or R2TAKA"):
+    with pytest.raises(InputError, match=f"write {ADA} .* or R2TAKA"):
         grade(run)
 
 
@@ -134,10 +221,11 @@ def test_unreadable_is_not_0_and_an_override_settles_it_for_good(run, tmp_path, 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (["nobody", "1a", "1"], "'nobody' is not"),
+        (["nobody", "1a", "1"], "no student .* 'nobody'"),
         ([ADA, "9a", "1"], "'9a' is not a part"),
         ([ADA, "1a", "2"], "from 0 to 1"),
         ([ADA, "1a", ""], "not a number"),
+        ([ADA, "2b", "1", "5", "Good"], "it has 5 cells"),
         (["00123", "1b", "0"], "another mark"),
     ],
 )

@@ -76,7 +76,7 @@ def test_the_report_recovers_the_mistakes_of_a_simulated_class(tmp_path):
     names = [f"{rule} {n}" for rule, (count, _) in rules.items() for n in range(count)]
     roster = save_table(tmp_path / "roster.csv", ["Name"], *[[name] for name in names])
     run = poolquiz.worksheet(
-        roster=roster, scenarios=["negatives"], seed="class", formats=["md"], out=tmp_path / "run"
+        roster=roster, scenarios=["negatives"], seed="class1", formats=["md"], out=tmp_path / "run"
     )
     rows = [["code", "1a"]]
     for sheet in run.manifest.sheets:

@@ -4,9 +4,12 @@ import json
 import pypdfium2
 import pytest
 
-from poolquiz import SCENARIOS, InputError, Question, Quiz, read_manifest, worksheet
+from poolquiz import SCENARIOS, InputError, Question, Quiz, grade, read_manifest, worksheet
 from poolquiz.manifest import to_json
+from poolquiz_solutions.given import Given
+from tests.grading.classes import as_one_text, read_csv, right_answers, save_table
 from tests.pdfs import pages_of
+from tests.rosters import EXPORTS
 
 SEED = "a secret seed"
 QUIZ = Quiz((Question("clean"), Question("tie")), "Week 3")
@@ -107,6 +110,41 @@ def test_a_later_roster_adds_newcomers_and_changes_no_sheet(run, later):
     assert before.items() <= contents(first.folder).items()
     assert [path.suffix for path in first.folder.glob("students/*")] == [".html"] * 3
     assert "Cy Oak" in (first.folder / "instructor/key.html").read_text(encoding="utf-8")
+
+
+def test_a_class_begun_from_names_gets_the_ids_of_a_later_export(run, tmp_path):
+    first = run("Ada Quill", "Bo Fenn", formats=["html"])
+    before = contents(first.folder / "students")
+    next(first.folder.glob("students/*")).unlink()
+    (tmp_path / "canvas.csv").write_text(EXPORTS["canvas"])
+    worksheet(roster=tmp_path / "canvas.csv", out=first.folder)
+    assert contents(first.folder / "students") == before
+    answers = right_answers(first.manifest.sheets[1], as_one_text)
+    grade(
+        first.folder, save_table(tmp_path / "t.csv", ["id", *answers], ["00124", *answers.values()])
+    )
+    out_of, ada, bo = (
+        list(row.values()) for row in read_csv(first.folder / "instructor/canvas-grades.csv")
+    )
+    assert ada == ["Ada Quill", "501", "00123", "aquill", "Vision A", ""]
+    assert bo == ["Bo Fenn", "502", "00124", "bfenn", "Vision B", out_of[-1]]
+
+
+def test_a_question_whose_pins_leave_too_few_problems_is_named(run):
+    grid = ((2, 7, 1, 0), (4, 3, 8, 5), (6, 1, 2, 9), (0, 5, 3, 4))
+    pinned = Question("clean", pins=Given(input=grid, window=(2, 2), stride=(2, 2)))
+    notes = run(ADA, BO, CY, quiz=Quiz((Question("tie"), pinned))).notes
+    assert notes == ("Question 2 (clean) has only 1 distinct variant, not 3.",)
+
+
+@pytest.mark.parametrize(("seed", "kinds"), [(SEED, []), ("another", ["stray_table"])])
+def test_a_table_for_another_run_is_pointed_out(run, tmp_path, seed, kinds):
+    options = {"quiz": Quiz((Question("negatives", count=3),))}
+    sheets = run(ADA, BO, CY, DI, seed=seed, out=tmp_path / "sat", **options).manifest.sheets
+    rows = [[s.student.id, *right_answers(s, as_one_text).values()] for s in sheets]
+    table = save_table(tmp_path / "t.csv", ["id", *right_answers(sheets[0])], *rows)
+    graded = grade(run(ADA, BO, CY, DI, **options).folder, table)
+    assert [item.kind for item in graded.review] == kinds
 
 
 def test_the_same_seed_and_quiz_find_the_same_folder(run, tmp_path, monkeypatch):

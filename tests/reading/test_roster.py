@@ -32,6 +32,7 @@ STUDENTS = {
         Student("00124", "Bo Fenn", username="bfenn", sis_id="00124", **BO),
     ),
 }
+FORM, TIMES = "ID,Start time,Completion time,Email,Name,Name1", "3/1/27 9:00,3/1/27 9:30"
 SAVED_AS = {
     "semicolons": lambda rows: "\r\n".join(map(";".join, rows)).encode("utf-8-sig"),
     "utf-16 tabs": lambda rows: "\r\n".join(map("\t".join, rows)).encode("utf-16"),
@@ -73,6 +74,17 @@ def test_an_export_is_read_unedited(read, lms, form):
         ("Ada\nNom\nBo\n", None, "/Ada|/Nom|/Bo"),
         ("Vision 101\n\nName\nAda Quill\n", None, "/Ada Quill"),
         ("Ada Quill\nBo Fenn\nCy Oak\nName\nDi Elm\n", None, "/Ada Quill|/Bo Fenn|/Cy Oak|/Di Elm"),
+        ("Class list\nAda Quill\nBo Fenn\n", None, "/Ada Quill|/Bo Fenn"),
+        ("CS 231 roster\nAutumn 2027\n\nAda Quill\n", None, "/Ada Quill"),
+        ("Class list\nQuill, Ada\nFenn, Bo\n", None, "/Quill, Ada|/Fenn, Bo"),
+        ("Vision\n007,Ada Quill\n008,Bo Fenn\n", None, "007/Ada Quill|008/Bo Fenn"),
+        ("Ada List\nBo Fenn\n", None, "/Ada List|/Bo Fenn"),
+        ("Pupil 1\nPupil 2\n", None, "/Pupil 1|/Pupil 2"),
+        ("Quill, Ada\nFenn, Bo\n".encode("utf-16"), None, "/Quill, Ada|/Fenn, Bo"),
+        ("Name\nQuill, Ada\nFenn, Bo\n", None, "/Quill, Ada|/Fenn, Bo"),
+        ("Name,ID\nAda Quill,7,,\nBo Fenn,?\nCy Oak,?", None, "7/Ada Quill|/Bo Fenn|/Cy Oak"),
+        (f"{FORM}\n1,{TIMES},a@x,Ada Quill,\n2,{TIMES},a@x,Ada Quill,", None, "a@x/Ada Quill"),
+        (f"{FORM}\n1,{TIMES},anonymous,,Ada\n2,{TIMES},anonymous,,Bo", None, "/Ada|/Bo"),
         ("pupil1\npupil2\n", None, "pupil1/pupil1|pupil2/pupil2"),
         ("007,Ada Quill\n008,Bo Fenn\n", None, "007/Ada Quill|008/Bo Fenn"),
         ("1,Ada Quill\n2,Bo Fenn\n", None, "/Ada Quill|/Bo Fenn"),
@@ -117,6 +129,7 @@ def test_a_student_listed_twice_is_reported_and_counts_once(read):
 def test_rows_left_out_are_reported(read):
     assert "row 6 (Student, Test)" in read(EXPORTS["canvas"]).notes[0]
     assert "above the header: Vision" in read("Vision\nName,ID\nAda,1").notes[0]
+    assert "above the list: Class list" in read("Class list\nAda").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -131,8 +144,11 @@ def test_rows_left_out_are_reported(read):
         (xlsx([["Name", "ID"], ["Ada", date(2027, 3, 4)]]), "row 2: a spreadsheet has turned"),
         ('Name\n"Ada\nBo\nCy"\n', "quotation mark"),
         ("Ada Quill\n" * 10_001, "limit of 10,000 students"),
+        ("Name,ID\nQuill, Ada,1001\n", "row 2: it has 3 cells, but the header has 2"),
+        ("Name,ID,Email\nQuill, Ada,1001,\n", "row 2: it has 4 cells"),
+        ('title = "Quiz"\n[[questions]]\nscenario = "clean"\n', "is not a roster"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_roster_that_cannot_be_trusted_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):

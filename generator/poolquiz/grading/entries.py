@@ -7,11 +7,12 @@ from itertools import chain
 from msgspec import Struct
 
 from poolquiz.grading.blank_table import in_printed_order
-from poolquiz.grading.directory import Directory, id_key, name_key
 from poolquiz.grading.marks import Override, mark_sheet, read_answers
+from poolquiz.grading.matching import Matcher
 from poolquiz.grading.submissions import Note, Submission
 from poolquiz.grading.typed import Typed, is_blank
 from poolquiz.manifest import Sheet
+from poolquiz.reading.identities import id_key, name_key, name_words
 from poolquiz.render.engine import Engine
 from poolquiz_solutions.exact import Number, plain
 
@@ -25,6 +26,7 @@ class Entry(Struct, eq=False):
     submissions: list[Submission] = []  # once settled, the one that counts is first
     answers: dict[str, Typed] = {}
     overrides: dict[str, Override] = {}
+    typed_ids: dict[str, str] = {}  # on a shared sheet, the keys of the "id" and the "email"
 
     @property
     def handed_in(self) -> bool:
@@ -43,19 +45,23 @@ def _is_empty(submission: Submission) -> bool:
     return all(map(is_blank, submission.answers.values()))
 
 
+def _one_table(one: Submission, other: Submission) -> bool:
+    return bool(one.row) and (one.origin, one.withdrawn) == (other.origin, other.withdrawn)
+
+
 def _displaces(new: Submission, old: Submission) -> bool:
     """`new` is stored after `old`. A submission with no answers displaces none that has some."""
     if _is_empty(new) != _is_empty(old):
         return _is_empty(old)
     if new.saved and old.saved and new.saved != old.saved:
         return new.saved > old.saved
-    return new.source == old.source or new.turn >= old.turn
+    return _one_table(new, old) or new.turn >= old.turn
 
 
 class Register:
     """Every sheet's entries: one for a named sheet, and one a student for a shared sheet."""
 
-    def __init__(self, engine: Engine, directory: Directory) -> None:
+    def __init__(self, engine: Engine, directory: Matcher) -> None:
         self._engine, self.directory = engine, directory
         self.notes: list[Note] = []
         self.entries = {
@@ -65,7 +71,7 @@ class Register:
             for code, sheet in directory.sheets.items()
         }
         # Students who have no roster entry, by each id and name that they typed
-        self.known_as: defaultdict[object, list[Entry]] = defaultdict(list)
+        self.known_as: defaultdict[str, list[Entry]] = defaultdict(list)
 
     def _score(self, sheet: Sheet, submission: Submission) -> Number:
         return mark_sheet(sheet, read_answers(self._engine, sheet, submission.answers), {}).score
@@ -74,36 +80,39 @@ class Register:
         s, match = submission, self.directory.match(submission)
         typed = {"code": s.sheet, "who": ", ".join(filter(None, (s.name, s.id, s.email)))}
         if not match.sheets:
-            self.notes.append(Note(match.note, s.source, s.row, typed, s.name or s.id or s.email))
+            who = s.name or s.id or s.email
+            self.notes.append(Note(match.notes[0], s.source, s.row, typed, who))
             return
-        sheet = match.sheets[0]
-        if len(match.sheets) > 1:
-            sheet = max(reversed(match.sheets), key=lambda sheet: self._score(sheet, s))
+        # Work cannot be for a retake that was issued after it was read.
+        sheets = match.sheets[: s.attempts or None]
+        scores: list[Number] = [self._score(sheet, s) for sheet in sheets] if sheets[1:] else [0]
+        sheet = sheets[scores.index(max(scores))]
         entry = self.entries[sheet.code][0] if sheet.student else self._self_named(sheet, s)
         entry.submissions.append(s)
-        if len(match.sheets) > 1:
-            self.notes.append(entry.note("which_attempt", s))
-        if match.note:
-            self.notes.append(entry.note(match.note, s, **typed))
+        if len(sheets) > 1:
+            tied = scores.count(max(scores)) > 1
+            self.notes.append(entry.note("tied_attempts" if tied else "which_attempt", s))
+        self.notes += [entry.note(kind, s, **typed) for kind in match.notes]
 
     def _self_named(self, sheet: Sheet, s: Submission) -> Entry:
         """Two submissions are one student's only if nothing typed on them says otherwise."""
         id, name = s.id or s.email, name_key(s.name)
-        keys = [key for key in (id_key(s.id), id_key(s.email), name) if key]
+        ids = {kind: id_key(text) for kind, text in (("id", s.id), ("email", s.email)) if text}
+        keys = [key for key in (*ids.values(), name) if key]
         alike = list(dict.fromkeys(entry for key in keys for entry in self.known_as[key]))
 
         def agrees(entry: Entry) -> bool:
-            known = entry.submissions[0]
-            if s.email and id_key(s.email) == id_key(known.email):
-                return True
-            ids = [(a, b) for a, b in ((s.id, known.id), (s.email, known.email)) if a and b]
-            names_differ = name and entry.name and not name & name_key(entry.name)
-            return not names_differ and all(id_key(a) == id_key(b) for a, b in ids)
+            shared = {k: ids[k] == entry.typed_ids[k] for k in ids.keys() & entry.typed_ids.keys()}
+            ours, theirs = name_words(s.name), name_words(entry.name)
+            one_name = ours <= theirs or theirs <= ours
+            return shared.get("email") or (one_name and all(shared.values()))
 
         same = [entry for entry in alike if entry.sheet is sheet and agrees(entry)]
         if len(same) == 1:
             entry = same[0]
             entry.id, entry.name = entry.id or id, entry.name or s.name
+            if set(ids.values()).isdisjoint(entry.typed_ids.values()):
+                self.notes.append(entry.note("same_name", s))
         else:
             entry = Entry(sheet, id, s.source if s.nameless and not s.row else s.name)
             sharing = self.entries[sheet.code]
@@ -114,6 +123,7 @@ class Register:
                 self.notes.append(entry.note("lookalike", s, other=alike[0].label))
             elif s.nameless and (len(sharing) > 1 or not s.row):
                 self.notes.append(entry.note("nameless", s))
+        entry.typed_ids = ids | entry.typed_ids
         for key in {*keys, name_key(entry.name)}:
             if key and entry not in self.known_as[key]:
                 self.known_as[key].append(entry)
@@ -157,7 +167,7 @@ class Register:
         for other in others:
             rest = {}
             # A row of another table corrects or completes the earlier work.
-            if last_used.row and last_used.source != other.source:
+            if last_used.row and not _one_table(last_used, other):
                 filled = {part for part, typed in entry.answers.items() if not is_blank(typed)}
                 rest = {p: a for p, a in other.answers.items() if not (p in filled or is_blank(a))}
                 entry.answers, last_used = entry.answers | rest, other

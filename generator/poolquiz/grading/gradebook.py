@@ -9,6 +9,7 @@ from poolquiz.publishing import File
 from poolquiz.reading.table import Table, csv_bytes
 from poolquiz.render.engine import engine_for
 from poolquiz.render.formats import HTML, one_line
+from poolquiz.render.pages import title_of
 from poolquiz_solutions.exact import Number, decimal
 
 Marks: TypeAlias = list[tuple[Student, str]]
@@ -81,9 +82,8 @@ def lms_gradebook(manifest: Manifest, scores: Mapping[str, Number | None]) -> Fi
         if student := sheets[0].student:
             counted = [scores[sheet.code] for sheet in sheets if sheet.code in scores]
             marks.append((student, _mark(counted[-1] if counted else None)))
-    title = one_line(manifest.quiz.title).strip() or (
-        engine_for(HTML, manifest.quiz.templates).say("common", "default_title").unescape()
-    )
+    engine = engine_for(HTML, manifest.quiz.templates)
+    title = one_line(engine.text(title_of(engine, manifest.quiz)).unescape()).strip()
     out_of = _mark(max(sheet.points for sheet in manifest.sheets))
     # With the run's code in its title, one quiz's column never overwrites another's.
     rows = _LAYOUTS[manifest.lms](f"{title} {manifest.code}", out_of, marks)

@@ -7,6 +7,7 @@ from typing import Any
 from poolquiz.grading.submissions import Submission
 from poolquiz.grading.typed import LONGEST_ANSWER, Typed, as_text
 from poolquiz.manifest import FORMAT
+from poolquiz.reading.identities import is_placeholder
 from poolquiz_solutions.errors import InputError
 
 LONGEST_NAME = 200
@@ -50,5 +51,6 @@ def read_response_file(source: str, content: bytes) -> Submission:
         clipped(text, LONGEST_NAME).strip()
         for text in (stored.get("sheet"), stored.get("run"), student.get("id"), student.get("name"))
     )
+    id, name = ("" if is_placeholder(text) else text for text in (id, name))
     answers = {clipped(part, 8): _typed(value) for part, value in stored["answers"].items()}
     return Submission(source, answers, sheet, id, "", name, run, _time(stored.get("saved")))

@@ -5,45 +5,48 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from poolquiz.grading.response_file import LONGEST_NAME, clipped
-from poolquiz.grading.submissions import Submission
+from poolquiz.grading.submissions import Fault, Submission
 from poolquiz.grading.typed import Typed
-from poolquiz.reading.table import Row, Table, cell_at, read_tables
+from poolquiz.reading.identities import is_placeholder, whole_name
+from poolquiz.reading.roster_headings import TIME, form_columns, is_microsoft_form
+from poolquiz.reading.roster_layout import NAME_FIELDS
+from poolquiz.reading.table import (
+    Row,
+    Table,
+    cell_at,
+    ends_in_separator,
+    read_tables,
+    too_many_cells,
+)
 from poolquiz_solutions.errors import InputError
 
 # No x, or the answer 3 x 2 would look like a heading.
 _PART = re.compile(r"\W*(?:q|question|problem|part)?\W*([0-9]{1,3})[ .]?\(?([a-w])(?![a-z0-9])")
-_TIME = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})\D{1,3}(\d\d?):(\d\d)(?::(\d\d))?\W?(\w?)")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-# The first pattern that fits a heading gives its role.
-_ROLES = {
-    "": r"^(points|feedback) -|\[(score|feedback)\]$",  # what a form adds when it is a quiz
-    "email": r"\be?-?mail",
-    "id": r"student (code|n)|user ?name|login|matri|orgdefinedid",
-    "sheet": r"(?<!course )(?<!class )\b(code|sheet|version)\b",
-    "number": r"\bid\b|studentid",
-    "first": r"\b(first|given) ?name",
-    "last": r"\b(last ?|family ?|sur)name",
-    "name": r"\bname\b|^student$",
-}
+_QUIZ_EXTRA = re.compile(r"^(points|feedback) -|\[(score|feedback)\]$")  # added by a form
+_WORKING = re.compile(r"\b(work(ings?)?|expla|reason|justif|comment|note|remark|steps|method|why)")
 _HEADER_DEPTH = 50
 
 
 def _columns(header: Row) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
     """Which columns hold each part, and which say whose row it is."""
-    parts: dict[str, list[int]] = {}
-    roles: dict[str, list[int]] = {role: [] for role in _ROLES}
+    ranked: dict[str, dict[int, list[int]]] = {}
+    others = {}
     for column, cell in enumerate(header):
-        title = " ".join(cell.casefold().replace("_", " ").split())
-        role = next((role for role, words in _ROLES.items() if re.search(words, title)), None)
-        if role != "" and (part := _PART.match(title)):
-            parts.setdefault(f"{int(part[1])}{part[2]}", []).append(column)
-        elif role:
-            roles[role].append(column)
-    return parts, roles
+        title = " ".join(cell[:1000].casefold().replace("_", " ").split())
+        if _QUIZ_EXTRA.search(title):
+            continue
+        if part := _PART.match(title):
+            rank = bool(_WORKING.search(title))  # "1a working" gives way to "1a"
+            ranked.setdefault(f"{int(part[1])}{part[2]}", {}).setdefault(rank, []).append(column)
+        else:
+            others[column] = title
+    parts = {part: ranks[min(ranks)] for part, ranks in ranked.items()}
+    return parts, form_columns(others) if parts else {}
 
 
 def _time(text: str, order: Sequence[int]) -> datetime:
-    if not (found := _TIME.match(text)):
+    if not (found := TIME.match(text)):
         raise ValueError(text)
     year, month, day, hour, minute, second = (int(found[n] or 0) for n in (*order, 4, 5, 6))
     hour = {"a": hour % 12, "p": hour % 12 + 12}.get(found[7].lower(), hour)
@@ -63,24 +66,33 @@ def _in_time_order(rows: list[tuple[int, Row]], column: int) -> list[tuple[int, 
 
 
 def _first(row: Row, columns: Sequence[int]) -> str:
-    texts = (cell_at(row, column) for column in columns)
-    # Microsoft Forms writes "anonymous" for the e-mail address that it did not ask for.
-    return clipped(next((text for text in texts if text and text != "anonymous"), ""), LONGEST_NAME)
+    texts = (clipped(cell_at(row, column), LONGEST_NAME) for column in columns)
+    return next((text for text in texts if not is_placeholder(text)), "")
 
 
-def _answers(source: str, number: int, row: Row, parts: dict[str, list[int]]) -> dict[str, Typed]:
+def _answers(row: Row, parts: dict[str, list[int]]) -> dict[str, Typed]:
     answers: dict[str, Typed] = {}
     for part, columns in parts.items():
         texts = {text for column in columns if (text := cell_at(row, column))}
         if len(texts) > 1:
-            raise InputError(
-                f"{source}, row {number}: two columns give different answers to {part}"
-            )
+            raise InputError(f"two columns give different answers to {part}")
         answers[part] = clipped(texts.pop()) if texts else ""
     return answers
 
 
-def _submissions(source: str, table: Table) -> list[Submission] | None:
+def _details(row: Row, roles: dict[str, list[int]], others: list[int]) -> tuple[str, str, str, str]:
+    """The sheet code, id, e-mail address and name."""
+    codes = sorted(roles.get("sheet", ()), key=lambda column: len(cell_at(row, column)) != 6)
+    emails = [c for c in roles.get("email", []) + others if _EMAIL.fullmatch(cell_at(row, c)[:200])]
+    return (
+        _first(row, codes),
+        _first(row, roles.get("sis_id", []) + roles.get("username", [])),
+        _first(row, emails),
+        whole_name(*(_first(row, roles.get(field, ())) for field in NAME_FIELDS)),
+    )
+
+
+def _submissions(source: str, table: Table) -> list[Submission | Fault] | None:
     headers = [_columns(row) for row in table[:_HEADER_DEPTH]]
     if not any(parts for parts, _ in headers):
         return None
@@ -97,32 +109,29 @@ def _submissions(source: str, table: Table) -> list[Submission] | None:
         return []
     answered = {column for columns in parts.values() for column in columns}
     others = [column for column in range(len(table[top])) if column not in answered]
-    clocks = [column for column in others if _TIME.match(cell_at(rows[0][1], column))]
-    # In a Microsoft Forms export, the first column counts submissions.
-    if clocks[:2] == [1, 2] or cell_at(table[top], 1).casefold() == "start time":
-        roles["number"] = [column for column in roles["number"] if column]
-    found = []
+    clocks = [column for column in others if TIME.match(cell_at(rows[0][1], column))]
+    if is_microsoft_form(table[top], rows[0][1]):
+        roles["sis_id"] = [column for column in roles["sis_id"] if column]
+    header = table[top]
+    padded = all(ends_in_separator(row, header) for _, row in rows)  # as some programs write
+    found: list[Submission | Fault] = []
     for number, row in _in_time_order(rows, clocks[:2][-1]) if clocks else rows:
-        answers = _answers(source, number, row, parts)
-        if not clocks and not any(answers.values()):
+        if not clocks and len(row) <= len(header) and not any(cell_at(row, c) for c in answered):
             continue  # a row of the blank table: nothing was handed in
-        emails = [c for c in roles["email"] + others if _EMAIL.fullmatch(cell_at(row, c)[:200])]
-        name = f"{_first(row, roles['first'])} {_first(row, roles['last'])}".strip()
-        found.append(
-            Submission(
-                source,
-                answers,
-                _first(row, sorted(roles["sheet"], key=lambda c: len(cell_at(row, c)) != 6)),
-                _first(row, roles["id"] + roles["number"]),
-                _first(row, emails),
-                name or _first(row, roles["name"]),
-                row=number,
-            )
-        )
+        try:
+            if not padded and (problem := too_many_cells(row, header)):
+                raise InputError(problem)
+            answers = _answers(row, parts)
+        except InputError as error:
+            found.append(Fault(source, str(error), number))
+            continue
+        if clocks or any(answers.values()):
+            sheet, id, email, name = _details(row, roles, others)
+            found.append(Submission(source, answers, sheet, id, email, name, row=number))
     return found
 
 
-def read_response_table(source: str, content: bytes) -> list[Submission]:
+def read_response_table(source: str, content: bytes) -> list[Submission | Fault]:
     """The rows of every sheet that has a column for a part, earliest submission first."""
     tables = [_submissions(source, table) for table in read_tables(source, content)]
     if all(table is None for table in tables):

@@ -1,6 +1,8 @@
 """A class's marks, and the tables that list them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from msgspec import Struct
 
@@ -8,6 +10,7 @@ from poolquiz.grading.entries import Entry
 from poolquiz.grading.marks import Marked, PartMark
 from poolquiz.grading.submissions import Note
 from poolquiz.grading.typed import excerpt
+from poolquiz.quiz import Quiz
 from poolquiz.reading.table import csv_bytes
 from poolquiz.render.engine import Engine
 from poolquiz_solutions.exact import Number, plain
@@ -15,15 +18,21 @@ from poolquiz_solutions.exact import Number, plain
 # Notes of these kinds mean that a mark may be missing or too low.
 _OPEN = {
     "bad_file",
+    "bad_row",
     "empty",
     "missing_parts",
     "no_sheet",
+    "other_name",
     "other_run",
+    "same_name",
+    "stray_table",
+    "tied_attempts",
     "two_students",
     "unknown_sheet",
     "unknown_student",
     "unreadable",
 }
+_TELLING_GRIDS = 8
 
 
 class Grade(Struct, frozen=True):
@@ -70,6 +79,31 @@ def unreadable_notes(entry: Entry, grade: Grade) -> Iterable[Note]:
             source = next(s for s in entry.submissions if s.answers.get(mark.id) == typed)
             facts = {"typed": excerpt(typed), "cause": mark.unreadable, "marks": plain(mark.marks)}
             yield entry.note("unreadable", source, mark.id, **facts)
+
+
+def stray_tables(quiz: Quiz, entries: Sequence[Entry], grades: Sequence[Grade]) -> list[Note]:
+    """Tables without sheet codes that seem to answer another run's sheets.
+
+    A grid from drawn numbers is hardly ever right by chance, nor what a known mistake gives.
+    """
+    drawn = [
+        question.pins.input is None for question in quiz.questions for _ in range(question.count)
+    ]
+    fits: defaultdict[str, list[bool]] = defaultdict(list)
+    for entry, grade in zip(entries, grades, strict=True):
+        if entry.submissions and (row := entry.submissions[0]).row and not row.sheet:
+            problems = compress(entry.sheet.problems, drawn)
+            grids = {part.id for p in problems for part in p.parts if part.kind == "grid"}
+            fits[row.source] += [
+                mark.result in ("right", "followed") or bool(mark.mistakes)
+                for mark in grade.parts
+                if mark.id in grids and mark.result not in ("blank", "unreadable")
+            ]
+    return [
+        Note("stray_table", source, facts={"fit": str(sum(fit)), "grids": str(len(fit))})
+        for source, fit in fits.items()
+        if len(fit) >= _TELLING_GRIDS and sum(fit) * _TELLING_GRIDS < len(fit)
+    ]
 
 
 def review_list(engine: Engine, notes: Iterable[Note]) -> list[ReviewItem]:

@@ -14,6 +14,7 @@ Boxes: TypeAlias = list[list[str]]
 _GLUE = "\0"  # stands for the space inside a mixed number
 _WRAPPER = re.compile(r"\s*[\w.]+\(\s*(\[.*\])[^\]]*\)\s*", re.DOTALL)  # tensor([...])
 _TIGHT_COMMA = re.compile("[0-9],[0-9]")
+_ROW_SLASH = re.compile(r"(?<=\s)/+|/+(?=\s)|//+|\\+")
 _MIXED = re.compile("(?<![0-9./])([0-9]+) (?=[0-9]+/[0-9])")
 
 
@@ -51,7 +52,7 @@ def _refolded(boxes: Boxes, like: Value) -> Boxes | None:
     """The cells in the rows of `like`, if they fit. A form's one-line box drops line breaks."""
     rows, flat = as_rows(like), list(chain(*boxes))
     width = len(rows[0])
-    one_line = len(boxes) == 1 or (len(rows) == 1 and len(boxes) == len(flat))
+    one_line = len(boxes) in (1, len(flat))  # across or down
     if list(map(len, boxes)) == list(map(len, rows)) or (
         one_line and len(flat) == len(rows) * width
     ):
@@ -69,27 +70,61 @@ def _may_hide_decimals(boxes: Boxes, part: Part) -> bool:
     )
 
 
-def split_grid(text: str, part: Part) -> Boxes:
-    lines = _lines(text)
+def _ways(lines: list[str]) -> list[Boxes]:
+    """The plainest reading first, and then the others."""
     joined = ";".join(lines)
-    commas = bool(_TIGHT_COMMA.search(joined)) and not re.search(r"\.[0-9]", joined)
-    ways = [
+    return [
         [_split(line, decimal_commas, mixed) for line in lines]
-        for decimal_commas in (False, True)[: 1 + commas]
+        for decimal_commas in (False, True)[: 1 + bool(_TIGHT_COMMA.search(joined))]
         for mixed in (False, True)[: 1 + bool(_MIXED.search(joined))]
     ]
-    plainest = ways[0]
-    if len(ways) > 1:
-        ways = [way for n, way in enumerate(ways) if way not in ways[:n] and _numbers(way)]
+
+
+def _readable(ways: list[Boxes]) -> list[Boxes]:
+    return [way for n, way in enumerate(ways) if way not in ways[:n] and _numbers(way)]
+
+
+def _is_rectangle(boxes: Boxes) -> bool:
+    return len(set(map(len, boxes))) == 1
+
+
+def _slashed(text: str) -> list[Boxes]:
+    """The readings of one line in which slashes end the rows: 6 8 / 10 6."""
+    rows = _ROW_SLASH.split(text) if _ROW_SLASH.search(text) else text.split("/")
+    if len(rows) == 1 or len(_lines(text)) > 1:
+        return []
+    return list(filter(_is_rectangle, _readable(_ways(_lines("\n".join(rows))))))
+
+
+def _equals(boxes: Boxes | None, known: Value, part: Part) -> bool:
+    return bool(boxes and (grid := _numbers(boxes)) and credit(grid, known, part.tolerance) == 1)
+
+
+def split_grid(text: str, part: Part) -> Boxes:
+    lines = _lines(text)
+    joined, ways, slashed = ";".join(lines), _ways(lines), _slashed(text)
+    commas, plainest = bool(_TIGHT_COMMA.search(joined)), ways[0]
+    ways = _readable(ways) if len(ways) > 1 else ways
     for known in (part.answer, *[wrong.answer for wrong in part.wrong]):
-        for way in ways:
-            boxes = _refolded(way, known)
-            if boxes and (grid := _numbers(boxes)) and credit(grid, known, part.tolerance) == 1:
+        for way in ways + slashed:
+            if (boxes := _refolded(way, known)) and _equals(boxes, known, part):
                 return boxes
     fitting = [boxes for way in ways if (boxes := _refolded(way, part.answer))]
+    if slashed and not fitting:
+        fitting = [boxes for way in slashed if (boxes := _refolded(way, part.answer))]
+        if len(fitting or slashed) == 1 and _ROW_SLASH.search(text):
+            return (fitting or slashed)[0]
+        if fitting or len(slashed[0][0]) > 1:  # the slashes may as well be those of fractions
+            raise Unreadable("two_ways")
     spaced = commas and len(ways) > 1 and " " in joined
     if len(fitting) == 1 and not (spaced and len(lines) == 1 < len(part.grid)):
         return fitting[0]
-    if fitting or spaced or (commas and _may_hide_decimals(plainest, part)):
+    only_commas = commas and not re.search(r"\.[0-9]", joined)
+    if fitting or spaced or (only_commas and _may_hide_decimals(plainest, part)):
         raise Unreadable("two_ways")
+    # The right numbers in uneven rows show that the rows were not understood.
+    for way in ways:
+        in_order = _refolded([list(chain(*way))], part.answer)
+        if not _is_rectangle(way) and _equals(in_order, part.answer, part):
+            raise Unreadable("not_a_grid")
     return plainest

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from poolquiz.enrolment import find_student, identity, newcomers
+from poolquiz.directory import Directory
+from poolquiz.enrolment import enrol, identity
 from poolquiz.jobs.handout import ALL_SHEETS, DEFAULT_FORMATS, RESPONSES, Handout
 from poolquiz.jobs.response_table import grown_table
 from poolquiz.manifest import MANIFEST, Manifest, Sheet, Student, read_manifest, to_json
 from poolquiz.parallel import CORES, forked
 from poolquiz.publishing import Progress, Run, Spool, refuse_other_run, run_folder
-from poolquiz.quiz import Quiz
+from poolquiz.quiz import Question, Quiz
 from poolquiz.reading.roster import Roster, some
 from poolquiz.render.pages import PAGE_FORMATS
-from poolquiz.sheets import SheetMaker, check_sheet_count, fresh_seed
+from poolquiz.sheets import SheetMaker, check_sheet_count, fresh_seed, shortages
 from poolquiz_solutions.errors import InputError
 
 
@@ -83,9 +84,16 @@ def _check_unchanged(folder: Path, before: tuple[bytes | None, ...]) -> None:
 def _grown(
     maker: SheetMaker, stored: Manifest, roster: Roster, retakes: Sequence[str]
 ) -> tuple[Manifest, list[str]]:
-    earlier = {s[0].student: s for s in stored.attempts() if s[0].student}
-    new, notes = newcomers(list(earlier), roster.students)
-    again = dict.fromkeys(find_student(wanted, stored.sheets) for wanted in retakes)
+    enrolment = enrol(list(Directory(stored.sheets).attempts), roster.students)
+    new, notes = enrolment.newcomers, enrolment.notes
+    directory = Directory(
+        [
+            replace(sheet, student=enrolment.completed.get(sheet.student, sheet.student))
+            for sheet in stored.sheets
+            if sheet.student
+        ]
+    )
+    earlier, again = directory.attempts, dict.fromkeys(map(directory.student, retakes))
     students = [*new, *again]
     check_sheet_count(len(stored.sheets) + len(students), "sheets")
 
@@ -97,7 +105,7 @@ def _grown(
         sheet = maker.personal_sheet(owner(student), student, (), avoid)
         return replace(sheet, attempt=len(avoid) + 1)
 
-    sheets = {sheet.code: sheet for sheet in stored.sheets}
+    sheets = dict(directory.sheets)
     with forked(draw, students, CORES * (len(students) > 8)) as drawn:
         for student, sheet in zip(students, drawn, strict=True):
             code = maker.code(owner(student), sheets)  # only here are all codes known
@@ -110,7 +118,26 @@ def _grown(
             0, f"Added: {names}." if new else "Everyone on the roster has a sheet already."
         )
     manifest = replace(stored, sheets=tuple(sheets.values()), lms=stored.lms or roster.lms)
-    return manifest, [*roster.notes, *notes]
+    return manifest, [*roster.notes, *notes, *(_shortages(maker, manifest) if new else ())]
+
+
+def _is_pinned(question: Question) -> bool:
+    return question != Question(
+        question.scenario,
+        difficulty=question.difficulty,
+        count=question.count,
+        points=question.points,
+    )
+
+
+def _shortages(maker: SheetMaker, manifest: Manifest) -> list[str]:
+    """Personal sheets also repeat a problem by chance, which drawing versions never does."""
+    firsts = replace(manifest, sheets=tuple(sheets[0] for sheets in manifest.attempts()))
+    pinned = [_is_pinned(q) for q in manifest.quiz.questions for _ in range(q.count)]
+    count, columns = len(firsts.sheets), zip(pinned, firsts.variants(), strict=True)
+    if not any(is_pinned and len(problems) < count for is_pinned, problems in columns):
+        return []
+    return shortages(maker.manifest(maker.versions(count)))
 
 
 def _retake_note(student: Student, sheet: Sheet, earlier: Sequence[Sheet]) -> str:

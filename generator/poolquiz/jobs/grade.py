@@ -8,13 +8,15 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
-from poolquiz.grading.blank_table import part_ids
-from poolquiz.grading.collect import collect, input_name
-from poolquiz.grading.directory import Directory
+from poolquiz.grading.blank_table import own_tables, part_ids
+from poolquiz.grading.collect import Batch
 from poolquiz.grading.entries import Entry, Register
 from poolquiz.grading.feedback import feedback_page
 from poolquiz.grading.gradebook import lms_gradebook
 from poolquiz.grading.marks import mark_sheet, read_answers
+from poolquiz.grading.matching import Matcher
+from poolquiz.grading.merging import merged
+from poolquiz.grading.origins import relocated, told_apart
 from poolquiz.grading.overrides import BLANK_OVERRIDES, OVERRIDES, apply_overrides
 from poolquiz.grading.report import report_page
 from poolquiz.grading.results import (
@@ -24,9 +26,10 @@ from poolquiz.grading.results import (
     grades_table,
     review_list,
     review_table,
+    stray_tables,
     unreadable_notes,
 )
-from poolquiz.grading.submissions import LEDGER, Ledger, merged, read_ledger
+from poolquiz.grading.submissions import LEDGER, Fault, Ledger, read_ledger
 from poolquiz.manifest import Manifest, read_manifest
 from poolquiz.parallel import CORES, forked
 from poolquiz.publishing import File, Progress, Run, Spool, locked, safe_name
@@ -109,14 +112,29 @@ def _mark_all(
     return grades
 
 
-def _with_responses(ledger: Ledger, paths: Sequence[Path], directory: Directory) -> Ledger:
-    new = collect(paths)
-    if new.faults and not new.submissions:
-        more = f" (and {len(new.faults) - 1} more like it)" if new.faults[1:] else ""
-        raise InputError(f"nothing to grade: {new.faults[0].facts['problem']}{more}")
-    return merged(
-        ledger, new, set(map(input_name, paths)), lambda s: bool(directory.match(s).sheets)
-    )
+def _collected(folder: Path, paths: Sequence[Path], fresh: bool, matcher: Matcher) -> Batch:
+    """The given responses, and what has been typed into the run's own tables."""
+    batch = Batch(folder)
+    batch.add(paths)
+    matches = list(map(matcher.match, batch.submissions))
+    if (batch.faults or matches) and all(match.notes == ("other_run",) for match in matches):
+        others = [Fault(s.source, f"{s.source} is from another run") for s in batch.submissions]
+        raise _nothing_to_grade(others + batch.faults)
+    if fresh and not any(match.sheets for match in matches):
+        raise InputError("to start afresh, give responses to this run; none were found")
+    given = len(batch.submissions)
+    batch.add(own_tables(folder))
+    # A table that was named is the later word.
+    batch.submissions = batch.submissions[given:] + batch.submissions[:given]
+    return batch
+
+
+def _nothing_to_grade(faults: Sequence[Fault]) -> InputError:
+    if not faults:
+        return InputError("nothing to grade: give response files, a folder, a zip or a table")
+    first, more = faults[0], f" (and {len(faults) - 1} more like it)" * (len(faults) > 1)
+    place = f"{first.source}, row {first.row}: " * bool(first.row)
+    return InputError(f"nothing to grade: {place}{first.problem}{more}")
 
 
 def _summary(folder: Path, grades: Sequence[Grade], review: Sequence[ReviewItem]) -> list[str]:
@@ -140,34 +158,36 @@ def grade(
 ) -> Graded:
     """Adds `responses` to those read earlier, and writes the whole class's results to instructor/.
 
-    With `fresh`, the earlier responses are forgotten. Overrides always stay.
+    The run's own responses.csv is always read. With `fresh`, the earlier responses are
+    forgotten. Overrides always stay.
     """
     folder = Path(run_dir)
     paths = list(map(Path, [responses] if isinstance(responses, str | Path) else responses))
     manifest = read_manifest(folder)
     if manifest.purpose != "worksheet":
         raise InputError(f"{folder} holds no worksheets; only those are graded here")
-    engine, directory = engine_for(HTML, manifest.quiz.templates), Directory(manifest)
+    engine, matcher = engine_for(HTML, manifest.quiz.templates), Matcher(manifest)
     with locked(folder / "instructor"), Spool() as spool:
         before = read_ledger(folder)
-        ledger = _with_responses(Ledger() if fresh else before, paths, directory)
-        if fresh and not ledger.submissions:
-            raise InputError("to start afresh, give the responses to grade; none were found")
-        register = Register(engine, directory)
-        for submission in ledger.submissions:
+        earlier = relocated(Ledger() if fresh else before, folder.resolve())
+        ledger = merged(earlier, _collected(folder, paths, fresh, matcher), matcher)
+        shown, register = told_apart(ledger), Register(engine, matcher)
+        for submission in shown.submissions:
             register.add(submission)
         register.settle()
-        apply_overrides(register, folder)
+        overridden = apply_overrides(register, folder, set(before.before_retakes))
         entries = register.counted()
         if not (paths or ledger.submissions or any(entry.handed_in for entry in entries)):
-            raise InputError("nothing to grade: give response files, a folder, a zip or a table")
+            raise _nothing_to_grade(ledger.faults)
 
         results = _Results(folder, spool, before.written)
         grades = _mark_all(engine, manifest, entries, results, progress)
         unreadable = [
             n for pair in zip(entries, grades, strict=True) for n in unreadable_notes(*pair)
         ]
-        review = review_list(engine, [*ledger.faults, *register.notes, *unreadable])
+        strays = stray_tables(manifest.quiz, entries, grades)
+        faults = [fault.note for fault in shown.faults]
+        review = review_list(engine, [*faults, *register.notes, *unreadable, *strays])
         results.add(
             [
                 ("instructor/grades.csv", grades_table(grades, part_ids(manifest))),
@@ -177,7 +197,9 @@ def grade(
         )
         if manifest.lms:
             results.add([lms_gradebook(manifest, {grade.code: grade.score for grade in grades})])
-        stored = msgspec.json.encode(replace(ledger, written=results.written))
+        stored = msgspec.json.encode(
+            replace(ledger, written=results.written, before_retakes=overridden)
+        )
         spool.fill([(OVERRIDES, BLANK_OVERRIDES), (LEDGER, stored)])
         files = spool.write(folder, replace={*results.written, LEDGER})
         results.remove_stale()

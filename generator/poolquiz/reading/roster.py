@@ -11,9 +11,18 @@ from msgspec.structs import replace
 
 from poolquiz.manifest import Lms, Student
 from poolquiz.quiz import MOST_SHEETS
+from poolquiz.reading.identities import id_key, is_placeholder, name_key, whole_name
 from poolquiz.reading.roster_headings import lms_of
-from poolquiz.reading.roster_layout import NAME_FIELDS, Layout, layout_of
-from poolquiz.reading.table import DateCell, Row, Table, cell_at, read_tables
+from poolquiz.reading.roster_layout import NAME_FIELDS, Layout, is_words, layout_of
+from poolquiz.reading.table import (
+    DateCell,
+    Row,
+    Table,
+    TextRow,
+    cell_at,
+    read_tables,
+    too_many_cells,
+)
 from poolquiz.reading.text import read_bytes
 from poolquiz_solutions.errors import InputError
 
@@ -29,6 +38,7 @@ _CANVAS_EXTRA = re.compile(r"points possible|muted|manual posting.*", re.IGNOREC
 _NO_NAME = re.compile(
     r"names?|((grand|class|overall) )?(totals?|average|count)\b[\W\d]*(students)?", re.IGNORECASE
 )
+_CODE_OR_PROSE = re.compile(r"\w ?= |^[#<]|[\[\]{}]|^(\S+ ){9}")
 _LISTED = 5
 
 
@@ -36,12 +46,6 @@ class Roster(Struct, frozen=True):
     students: tuple[Student, ...] = ()
     lms: Lms | None = None
     notes: tuple[str, ...] = ()
-
-
-def name_key(name: str) -> str:
-    """The same for "Quill, Ada" and "ADA QUILL"."""
-    last, _, first = unicodedata.normalize("NFKC", name).casefold().partition(",")
-    return " ".join(f"{first} {last}".split())
 
 
 def some(items: Iterable[object]) -> str:
@@ -61,16 +65,20 @@ def read_roster(path: str | Path) -> Roster:
     notes = []
     if len(tables) > 1:
         notes.append(f"Of its {len(tables)} sheets, only sheet {tables.index(table) + 1} was read.")
-    if above := [row for row in table[: max(layout.start - 1, 0)] if row]:
-        notes.append(f"Left out above the header: {some(', '.join(row)[:60] for row in above)}.")
+    if above := [row for row in table[: layout.start - bool(layout.header)] if row]:
+        titles = some(", ".join(row)[:60] for row in above)
+        notes.append(f"Left out above the {'header' if layout.header else 'list'}: {titles}.")
     rows = _student_rows(source, table, layout, lms, notes)
-    if not layout.header and "last_name" in layout.columns and b", " in content[:200]:
+    if not layout.header and "last_name" in layout.columns and _is_prose(table[0]):
         # The comma of each "Quill, Ada" is part of a name.
         rows = ((number, _as_one_name(student)) for number, student in rows)
     students = _distinct(source, rows, notes)
     if not students:
         raise InputError(f"{source} lists no students")
     if layout.guessed:
+        odd = [student.name for student in students if _CODE_OR_PROSE.search(student.name)]
+        if 2 * len(odd) >= len(students):
+            raise InputError(f"{source} is not a roster: {odd[0][:40]!r} is not a name")
         notes.append(f"No heading says Name; the first student was read as {students[0].name}.")
     return Roster(students, lms, tuple(f"{Path(path).name}: {note}" for note in notes))
 
@@ -86,6 +94,10 @@ def _likeliest(source: str, tables: list[Table]) -> tuple[Table, Layout]:
     return tables[0], layout_of(source, tables[0])
 
 
+def _is_prose(row: Row) -> bool:
+    return isinstance(row, TextRow) and row.prose
+
+
 def _as_one_name(student: Student) -> Student:
     name = ", ".join(filter(None, (student.first_name, student.last_name)))
     return replace(student, name=name or student.name, first_name="", last_name="")
@@ -98,13 +110,21 @@ def _student_rows(
     for number, row in enumerate(table[layout.start :], start=layout.start + 1):
         if not row or row == layout.header:
             continue
-        student = _student(f"{source}, row {number}", row, layout, lms)
+        where, cells = f"{source}, row {number}", row
+        if layout.columns == {"name": 0} and too_many_cells(row, layout.header):
+            # Under a lone heading, the comma of "Quill, Ada" separates nothing.
+            cells = [", ".join(row)] if len(layout.header) == 1 and all(map(is_words, row)) else row
+        student = _student(where, cells, layout, lms)
         if _RULE.fullmatch(student.name) or _CANVAS_EXTRA.fullmatch(student.name):
             continue
         if _is_stand_in(student, lms) or _NO_NAME.fullmatch(student.name):
             left_out.append(f"row {number} ({student.name})")
-        else:
-            yield number, student
+            continue
+        # Empty cells at a row's end are harmless, unless a name's comma may have put them there.
+        shifted = len(cells) > len(layout.header) or _is_prose(cells)
+        if shifted and (problem := too_many_cells(cells, layout.header)):
+            raise InputError(f"{where}: {problem}")
+        yield number, student
     if left_out:
         notes.append(f"Left out as not a student: {some(left_out)}.")
 
@@ -112,7 +132,7 @@ def _student_rows(
 def _is_stand_in(student: Student, lms: Lms | None) -> bool:
     """The account through which an instructor sees the course as a student."""
     if lms == "canvas":
-        return name_key(student.name) == "test student" and not student.sis_id
+        return name_key(student.name) == name_key("Test Student") and not student.sis_id
     return lms == "blackboard" and student.username.endswith("_previewuser")
 
 
@@ -125,20 +145,13 @@ def _student(where: str, row: Row, layout: Layout, lms: Lms | None) -> Student:
         text = _GAPS.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell))).strip()
         if field in ID_FIELDS:
             text = _DRESSED_ID.sub(r"\1\2\3", text.lstrip("#") if lms == "brightspace" else text)
-            text = "" if text.casefold() in ("-", "n/a") else text
+            text = "" if is_placeholder(text) else text
         fields[field] = text
     identifier = next(filter(None, map(fields.get, ID_FIELDS)), "")
-    first, whole, last = (fields.get(field, "") for field in NAME_FIELDS)
-    # Beside a column of first or last names, "Name" may be the whole name or its other half.
-    if not whole or not ((first and last) or set(f"{first} {last}".split()) <= _words(whole)):
-        whole = " ".join(filter(None, (first, whole, last)))
+    whole = whole_name(*(fields.get(field, "") for field in NAME_FIELDS))
     whole = "" if _RULE.fullmatch(whole) else whole
     fields["name"] = whole or fields.get("username") or identifier
     return replace(Student(identifier, ""), **fields)
-
-
-def _words(name: str) -> set[str]:
-    return set(name.replace(",", " ").split())
 
 
 def _check_cell(where: str, cell: str) -> None:
@@ -164,7 +177,7 @@ def _distinct(
     for number, student in rows:
         # Students who have ids of their own may share an address.
         fields = [field for field in ID_FIELDS[:-1] if getattr(student, field)] or ["email"]
-        keys = [(field, value.casefold()) for field in fields if (value := getattr(student, field))]
+        keys = [(field, id_key(value)) for field in fields if (value := getattr(student, field))]
         if key := next((key for key in keys if key in seen), None):
             earlier, other = seen[key]
             repeat = f"the id {getattr(student, key[0])} is repeated in rows {earlier} and {number}"

@@ -1,11 +1,11 @@
-"""What the columns of a roster are called, by each LMS and by people."""
+"""What the columns that identify a student are called, by each LMS, by forms and by people."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 
 from poolquiz.manifest import Lms
-from poolquiz.reading.table import Row
+from poolquiz.reading.table import Row, cell_at
 
 # By field of `Student`. Of two columns for one field, the one whose heading is listed first wins.
 _HEADINGS = {
@@ -35,6 +35,19 @@ _ANOTHER_ID = re.compile(
     r"\bid\b|^(student|matri|roll|reg|enrol|candidate|admission).*(\bno|nr|num|number|id)\W*$"
 )
 _NOT_THE_STUDENT = re.compile(r"\b(course|class|section|group|integration)\b|\(\d+\)|[\[|]")
+# A form asks in a sentence, where the first of these to appear says what is wanted.
+_ASKED = re.compile(
+    r"(?P<other>\b(course|class|section|group|team|tutor|teacher|instructor|ta)('s)? \w+)"
+    r"|(?P<email>\be?-?mail)"
+    r"|(?P<username>user ?name|login)"
+    r"|(?P<sis_id>student ?(id|code|no\b|nr|num)|matri|orgdefinedid|\bid\b)"
+    r"|(?P<sheet>\b(code|(work)?sheet|version)\b)"
+    r"|(?P<first_name>\b(first|given) ?name)"
+    r"|(?P<last_name>\b(last ?|family ?|sur)name)"
+    r"|(?P<name>\bname\b)"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\b(on|from|of) (your|the) (work)?sheet|(?<=\D)\d\d?$")
+TIME = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})\D{1,3}(\d\d?):(\d\d)(?::(\d\d))?\W?(\w?)")
 
 
 def _plain(heading: str) -> str:
@@ -49,15 +62,43 @@ _FIELDS = {
 }
 
 
+def _field(heading: str) -> tuple[str, int] | None:
+    words = heading.casefold().replace("_", " ")
+    if len(words) < 30 and _ANOTHER_ID.search(words) and not _NOT_THE_STUDENT.search(words):
+        return _FIELDS.get(_plain(heading), ("sis_id", len(_FIELDS)))
+    return _FIELDS.get(_plain(heading))
+
+
+def _asked_field(title: str) -> tuple[str, int] | None:
+    """Microsoft Forms numbers a title that it has used already: Name1."""
+    words = _ASIDE.sub("", " ".join(title.casefold().replace("_", " ").split()))
+    if known := _FIELDS.get(_plain(title)) or _FIELDS.get(_plain(words)):
+        return known
+    asked = _ASKED.search(words)
+    return (asked.lastgroup, len(_FIELDS)) if asked and asked.lastgroup else _field(words)
+
+
+def is_microsoft_form(header: Row, first_row: Row) -> bool:
+    """Its first column, ID, counts submissions. Two times follow, in any language."""
+    timed = all(TIME.match(cell_at(first_row, column)) for column in (1, 2))
+    return _plain(cell_at(header, 0)) == "id" and (
+        timed or _plain(cell_at(header, 1)) == "starttime"
+    )
+
+
+def form_columns(titles: Mapping[int, str]) -> dict[str, list[int]]:
+    """The columns, likeliest first, that ask for each field of `Student` or for the "sheet"."""
+    found = [(f[1], n, f[0]) for n, title in titles.items() if (f := _asked_field(title[:1000]))]
+    columns: dict[str, list[int]] = {}
+    for _, column, field in sorted(found):
+        if field not in ("other", "section"):
+            columns.setdefault(field, []).append(column)
+    return columns
+
+
 def columns_of(header: Row) -> dict[str, int]:
-    """The column of each field that this row names."""
-    found = []
-    for column, heading in enumerate(header):
-        words = heading.casefold().replace("_", " ")
-        if known := _FIELDS.get(_plain(heading)):
-            found.append((known[1], column, known[0]))
-        elif len(words) < 30 and _ANOTHER_ID.search(words) and not _NOT_THE_STUDENT.search(words):
-            found.append((len(_FIELDS), column, "sis_id"))
+    """The column of each field that this row of a roster names."""
+    found = [(f[1], n, f[0]) for n, heading in enumerate(header) if (f := _field(heading))]
     columns = {field: column for _, column, field in sorted(found, reverse=True)}
     if _is_canvas(header):
         columns["lms_id"] = list(map(_plain, header)).index("id")

@@ -25,6 +25,31 @@ class DateCell(str):
     """A cell that a spreadsheet holds as a date or a time, in ISO 8601."""
 
 
+class TextRow(Row):
+    """A row of a text file, where a separator that lacks quotation marks splits a cell."""
+
+    __slots__ = "prose", "width"
+    width: int  # with the empty cells at its end
+    prose: bool  # the file is split at commas, and some have a space after them
+
+
+def too_many_cells(row: Row, header: Row) -> str:
+    """Says so if the row is longer than its header, since its cells may then have shifted."""
+    if isinstance(row, TextRow) and isinstance(header, TextRow) and row.width > header.width:
+        return (
+            f"it has {row.width} cells, but the header has {header.width}; "
+            "put quotation marks round any cell that has the separator in it"
+        )
+    return ""
+
+
+def ends_in_separator(row: Row, header: Row) -> bool:
+    """Whether the row has just one cell too many, and that one is empty."""
+    if isinstance(row, TextRow) and isinstance(header, TextRow):
+        return len(row) < row.width == header.width + 1
+    return False
+
+
 def cell_at(row: Row, column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
 
@@ -69,7 +94,13 @@ def _text_table(name: str, text: str) -> Table:
     rows = list(_rows(text, separator))
     if rows.pop() != [_END]:
         raise InputError(f"{name}, row {len(rows) + 1}: a quotation mark is never closed")
-    return [_trimmed([_unguarded(cell.strip()) for cell in row]) for row in rows]
+    prose = separator == "," and ", " in text
+    table: Table = []
+    for cells in rows:
+        row = TextRow([_unguarded(cell.strip()) for cell in cells])
+        row.width, row.prose = len(cells), prose
+        table.append(_trimmed(row))
+    return table
 
 
 def _unguarded(cell: str) -> str:
