@@ -97,6 +97,8 @@ def test_a_grid_of_fractions(typed):
         (NUMBER, "3,125", F(25, 8)),
         (part("number", 3125), "3,125", 3125),
         (part("number", 7, counts=True), "1.025", 1025),
+        (part("number", 1_025_000), "1.025E+06", 1_025_000),
+        (part("number", 1_025_000), "1.04E+06", 1_040_000),
         (NUMBER, "-0", 0),
     ],
 )
@@ -128,6 +130,7 @@ def test_a_choice(typed, letter):
     ("asked", "typed", "cause"),
     [
         (NUMBER, "4-Mar", "a_date"),
+        (part("number", 102_764_544, counts=True), "1.03E+08", "abridged"),
         (NUMBER, "1/0", "over_zero"),
         (NUMBER, "3,750", "ambiguous"),
         (NUMBER, "=1+1", "not_a_number"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -18,6 +19,9 @@ LONGEST_ANSWER = 10_000
 Typed: TypeAlias = str | list[list[str]]
 
 _SHAPE = re.compile(r"(?:[a-z.]*[(\[]+)?(.*?)[,)\].]*")
+_ABRIDGED = re.compile(
+    r"[1-9](?:[.,]([0-9]+))?E\+([0-9]{2})"
+)  # as a spreadsheet shows a large number
 _TIMES = re.compile(r"[x×✕✖*·]|by")
 _LETTERED = re.compile(r"(?:option |answer )?[(\[]?([a-z])(?:[)\].:]+ ?|$| (?:- )?)(.*)")
 
@@ -57,6 +61,10 @@ def _number(text: str, counts: bool, expected: Any, tolerance: Number) -> Number
     if text.isascii() and text.isdigit() and len(text) < 10:
         return int(text)
     meanings = readings(text, counts)
+    if meanings and expected and (short := _ABRIDGED.fullmatch(text.strip())):
+        last_digit = Fraction(10) ** (int(short[2]) - len(short[1] or ""))
+        if last_digit > 1 and 0 < abs(meanings[0] - expected) <= last_digit / 2:
+            raise Unreadable("abridged")
     if len(meanings) < 2:
         return meanings[0] if meanings else None
     # Nobody is out by a factor of exactly 1000 by chance.
