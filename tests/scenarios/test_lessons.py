@@ -45,6 +45,7 @@ def test_overlap_has_a_cell_that_wins_twice(level):
 def test_negatives_has_a_window_where_magnitude_misleads(level):
     for g in givens("negatives", level):
         assert any(max(v) < 0 and max(v, key=abs) != max(v) for v in values_of(g))
+        assert any(max(v, key=abs) != min(v) for v in values_of(g))
 
 
 def test_degenerate_has_both_extreme_windows(level):

@@ -16,8 +16,18 @@ def draw(rng: Rng, brief: Brief) -> Given:
     layer, values = brief.layer(2), brief.values(-top, top)
     given = layer.but(input=rng.grid(brief.shape(layer, rng.turned(output)), values))
     geometry, negative = layer_of(given), range(values.start, min(values.stop, 0)) or values
-    window = geometry.window(rng.choice(geometry.outputs))
-    return given.but(input=with_values(given.grid, {cell: rng.choice(negative) for cell in window}))
+    first, *others = rng.shuffled(geometry.outputs)
+    changes = {cell: rng.choice(negative) for cell in geometry.window(first)}
+    if others and values[-1] > 0:
+        # A window led by a positive value tells "largest magnitude" from "minimum".
+        peak, window = (
+            rng.choice(range(values[-1] // 2 + 1, values.stop)),
+            geometry.window(others[0]),
+        )
+        smaller = range(max(values.start, 1 - peak), max(peak, values.start + 1))
+        lead = {cell: rng.choice(smaller) for cell in window} | {rng.choice(window): peak}
+        changes = lead | changes
+    return given.but(input=with_values(given.grid, changes))
 
 
 def teaches(given: Given, difficulty: Difficulty) -> None:
