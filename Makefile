@@ -9,7 +9,7 @@ override ROSTER := $(value ROSTER)
 export QUIZ SEED ROSTER
 COMMON = $${QUIZ:+"$$QUIZ"} $${SEED:+--seed "$$SEED"} $(ARGS)
 
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+INSTALL := $(BIN)/pip install -qq --editable
 # Runs a shell command while no other make is installing.
 IN_TURN := $(PYTHON) -c 'import fcntl, subprocess, sys; lock = open("$(VENV)/lock", "w"); \
 	fcntl.flock(lock, fcntl.LOCK_EX); sys.exit(subprocess.call(sys.argv[1], shell=True))'

@@ -93,10 +93,10 @@ def growth(folder: Path, rounds: int) -> Rows:
 
 
 def commands(folder: Path, rounds: int) -> Rows:
-    libraries = [sys.executable, "-c", "import numpy, sympy, jinja2, typer, typst"]
+    libraries = [sys.executable, "-c", "import numpy, sympy, jinja2, click, typst"]
     make = ["make", "-s", "-C", HERE.parent, "worksheet", f"ARGS=--out {folder}/make-$$$$"]
     jobs: dict[str, Command] = {
-        "importing NumPy, SymPy, Jinja2, Typer and Typst": libraries,
+        "importing NumPy, SymPy, Jinja2, Click and Typst": libraries,
         "`make worksheet`": make,
         "`poolquiz worksheet`": WORKSHEET,
         "`poolquiz.worksheet()`": [sys.executable, "-c", "import poolquiz; poolquiz.worksheet()"],

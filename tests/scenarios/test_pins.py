@@ -50,6 +50,12 @@ def test_the_input_is_sized_to_fit_a_pinned_upstream(ask, scenario):
         assert problem.given.upstream == ((4, 8, 2),)
 
 
+def test_a_stack_whose_ceil_mode_drops_a_window(ask):
+    layers = '{kind="conv", window=1, filters=4}, {kind="max", window=1, stride=2, ceil=true}'
+    problem = next(ask("stack", f"size = 8\nlayers = [{layers}]").manifest.problems())
+    assert problem.parts[1].answer == (4, 4, 4)
+
+
 LAYERS = 'layers = [{kind = "conv", window = 3, filters = 4}, {kind = "max", window = 2}]'
 
 

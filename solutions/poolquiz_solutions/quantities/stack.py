@@ -9,9 +9,11 @@ from poolquiz_solutions.exact import Shape, ratio
 from poolquiz_solutions.formula import (
     Expr,
     Symbol,
+    ceiling,
     equation,
     over,
     product,
+    smallest,
     substitute,
     total,
 )
@@ -67,6 +69,8 @@ def _shape_follows(given: Given, earlier: Earlier) -> Sequence[Expr]:
     *sizes, channels = (*shape[1:], shape[0]) if given.channels_first else shape
     for stage in stated(given.layers)[depth:]:
         formula = size_formula(True, False, stage.ceil, stage.same)
+        if stage.ceil:  # no window starts beyond the input
+            formula = smallest([formula, ceiling((N + P) / S)])
         numbers = {K: stage.window, S: stage.stride, P: stage.padding}
         sizes = [substitute(formula, {N: size, **numbers}) for size in sizes]
         channels = stage.filters or channels
