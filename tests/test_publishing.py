@@ -135,8 +135,7 @@ def test_a_read_only_folder_part_way_takes_back_every_move(tmp_path, monkeypatch
     assert contents(tmp_path) == before
 
 
-def test_of_two_runs_at_once_one_wins_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("poolquiz.parallel.CORES", 1)  # threads must not fork
+def test_of_two_runs_at_once_one_wins_whole(tmp_path):
     both_ready = Barrier(2, timeout=60)
 
     def run(seed):

@@ -1,5 +1,7 @@
 """Faults are planted in the solver, a step and a key. Each must stop the run."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from msgspec.structs import replace
 
@@ -55,6 +57,16 @@ def test_a_faulty_solver_stops_the_run_even_if_the_steps_agree_with_it(monkeypat
     monkeypatch.setattr(solutions, "check_equations", lambda *_: None)
     with pytest.raises(VerificationError, match="clean, part 1b"):
         poolquiz.worksheet(seed="2", scenarios=["clean"], out=tmp_path / "run")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_faulty_solver_stops_a_run_made_in_a_thread(monkeypatch, tmp_path):
+    monkeypatch.setattr(forward, "max_pool", mirrored(pooling.max_pool))
+    monkeypatch.setattr(solutions, "check_equations", lambda *_: None)
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(poolquiz.worksheet, seed="2", scenarios=["clean"], out=tmp_path / "run")
+    with pytest.raises(VerificationError, match="clean, part 1b"):
+        run.result()
     assert not list(tmp_path.iterdir())
 
 

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -14,6 +15,15 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _can_fork() -> bool:
+    """Beside other threads, a worker would inherit their locks and pipes and never release them."""
+    return (
+        sys.platform == "linux"
+        and threading.active_count() == 1
+        and not multiprocessing.current_process().daemon
+    )
 
 
 def _serve(
@@ -53,12 +63,7 @@ def forked(
     Typst's threads do not survive a fork. With no workers, items are done as results are taken.
     """
     workers = min(workers, len(items))
-    if (
-        not workers
-        or CORES == 1
-        or sys.platform != "linux"
-        or multiprocessing.current_process().daemon
-    ):
+    if not workers or CORES == 1 or not _can_fork():
         yield map(work, items)
         return
     context = multiprocessing.get_context("fork")
