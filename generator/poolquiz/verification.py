@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
+from itertools import count
 from multiprocessing import Pipe
 from tempfile import TemporaryFile
 from typing import TypeAlias
@@ -16,6 +17,7 @@ from poolquiz_solutions.errors import VerificationError
 Verifier: TypeAlias = Callable[[Sequence[Problem]], AbstractContextManager[None]]
 _BATCH = 500
 _standing_by: list[Verifier] = []
+_earlier_runs = count()
 
 
 def verify(problems: Sequence[Problem]) -> None:
@@ -32,15 +34,21 @@ def verify(problems: Sequence[Problem]) -> None:
                 raise VerificationError(f"{problem.scenario}, part {part.id}: {error}") from None
 
 
+def _load_libraries() -> None:
+    import_module("poolquiz_solutions.verify.gradients")
+
+
 @contextmanager
 def _verifier() -> Iterator[Verifier]:
     """A process that loads its libraries and waits for one lot of problems."""
+    if next(_earlier_runs):  # a program that makes many runs loads them once for all its verifiers
+        _load_libraries()
     receiver, sender = Pipe(duplex=False)
 
     def work(_: None) -> None:
         sender.close()  # or this process would wait for ever on a parent that was killed
         if not receiver.poll():
-            import_module("poolquiz_solutions.verify.gradients")
+            _load_libraries()
         batches = receiver.recv()
         parcel.seek(0)
         for _batch in range(batches):
