@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -95,11 +96,13 @@ def growth(folder: Path, rounds: int) -> Rows:
 def commands(folder: Path, rounds: int) -> Rows:
     libraries = [sys.executable, "-c", "import numpy, sympy, jinja2, click, typst"]
     make = ["make", "-s", "-C", HERE.parent, "worksheet", f"ARGS=--out {folder}/make-$$$$"]
+    program = "import poolquiz\nfor _ in range({}): poolquiz.worksheet()"
     jobs: dict[str, Command] = {
         "importing NumPy, SymPy, Jinja2, Click and Typst": libraries,
         "`make worksheet`": make,
         "`poolquiz worksheet`": WORKSHEET,
-        "`poolquiz.worksheet()`": [sys.executable, "-c", "import poolquiz; poolquiz.worksheet()"],
+        "`poolquiz.worksheet()`": [sys.executable, "-c", program.format(1)],
+        "`poolquiz.worksheet()`, ten calls": [sys.executable, "-c", program.format(10)],
         "`worksheet --difficulty hard`": [*WORKSHEET, "--difficulty", "hard"],
         "`worksheet --format tex --format md`": [*WORKSHEET, "--format", "tex", "--format", "md"],
         **{
@@ -117,6 +120,12 @@ def commands(folder: Path, rounds: int) -> Rows:
         yield job, result, f"{result.seconds / results[0].seconds:.2f}"
 
 
+def _draw_milliseconds(quiz: poolquiz.Quiz) -> float:
+    maker = SheetMaker(quiz, os.urandom(8).hex(), "worksheet")
+    timer = timeit.Timer(lambda: maker.versions(1), timer=time.thread_time)
+    return 1000 * timer.timeit(1)  # with no collector, whose pause would look like a redraw loop
+
+
 def draws(folder: Path, rounds: int) -> Rows:
     """The slowest of many draws shows a redraw loop."""
     levels = get_args(Difficulty)
@@ -124,14 +133,8 @@ def draws(folder: Path, rounds: int) -> Rows:
     for name in poolquiz.SCENARIOS:
         cells = []
         for level in levels:
-            quiz, times = poolquiz.Quiz((poolquiz.Question(name, difficulty=level),)), []
-            for _ in range(100 * rounds):
-                maker, start = (
-                    SheetMaker(quiz, os.urandom(8).hex(), "worksheet"),
-                    time.thread_time(),
-                )
-                maker.versions(1)
-                times.append(1000 * (time.thread_time() - start))
+            quiz = poolquiz.Quiz((poolquiz.Question(name, difficulty=level),))
+            times = [_draw_milliseconds(quiz) for _ in range(100 * rounds)]
             cells.append(f"{median(times):.2f}, {max(times):.1f}")
         yield name, *cells
 

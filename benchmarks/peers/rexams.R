@@ -9,4 +9,4 @@ switch(arguments[1],
   moodle = exams2moodle(ten("pool.Rnw"), n = copies, dir = ".", converter = "ttm"),
   # It refuses a grid of numbers for Canvas.
   canvas = exams2canvas(ten("one-blank.Rnw"), n = copies, dir = ".", converter = "ttm")
-) |> invisible()
+) |> suppressMessages() |> invisible()
