@@ -15,6 +15,7 @@ _GLUE = "\0"  # stands for the space inside a mixed number
 _WRAPPER = re.compile(r"\s*[\w.]+\(\s*(\[.*\])[^\]]*\)\s*", re.DOTALL)  # tensor([...])
 _TIGHT_COMMA = re.compile("[0-9],[0-9]")
 _ROW_SLASH = re.compile(r"(?<=\s)/+|/+(?=\s)|//+|\\+")
+_LOOSE_DASH = re.compile("[0-9] - [-.0-9]")
 _MIXED = re.compile("(?<![0-9./])([0-9]+) (?=[0-9]+/[0-9])")
 
 
@@ -105,10 +106,13 @@ def split_grid(text: str, part: Part) -> Boxes:
     joined, ways, slashed = ";".join(lines), _ways(lines), _slashed(text)
     commas, plainest = bool(_TIGHT_COMMA.search(joined)), ways[0]
     ways = _readable(ways) if len(ways) > 1 else ways
-    for known in (part.answer, *[wrong.answer for wrong in part.wrong]):
+    dashed = any(_LOOSE_DASH.search(tidy(line)) for line in re.split("[\t\r\n]", text))
+    for known in (part.answer, *[wrong.answer for wrong in part.wrong if not dashed]):
         for way in ways + slashed:
             if (boxes := _refolded(way, known)) and _equals(boxes, known, part):
                 return boxes
+    if dashed:  # in 6 8 - 10 6, it may be a minus sign or only part the numbers
+        raise Unreadable("two_ways")
     fitting = [boxes for way in ways if (boxes := _refolded(way, part.answer))]
     if slashed and not fitting:
         fitting = [boxes for way in slashed if (boxes := _refolded(way, part.answer))]
