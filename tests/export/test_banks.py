@@ -112,6 +112,16 @@ def test_a_box_s_width_says_nothing_of_its_value(banks, target):
     assert [len(seen) for seen in widths.values()] == [1] * len(widths)
 
 
+def test_a_row_of_boxes_fits_moodle_s_question_column(banks):
+    column, heading, em = 617, 56, 15  # pixels, in a window 1400 wide with both side panels open
+    stems = [question.stem for _, question in banks["moodle"].pairs]
+    rows = [row for stem in stems for row in stem.iter("tr") if row.find("td/input") is not None]
+    limits = [
+        [re.search(r"max-width:(\d+)em", c.get("style"))[1] for c in r.iter("td")] for r in rows
+    ]
+    assert heading + em * max(sum(map(int, row)) for row in limits) <= column
+
+
 def test_a_grid_s_boxes_do_not_give_away_a_size_that_earns_marks(bank):
     for problem, question in bank.pairs:
         first, *others = problem.parts
